@@ -1,0 +1,92 @@
+package godotproc
+
+import (
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const homePrefix = "stagehand-home-"
+
+// A Home is a temporary folder that stands in for the user's own, so that a
+// game's user:// is private.
+type Home struct {
+	// Dir is the folder.
+	Dir string
+	// lock is held while the home is in use, which tells it from a stale one.
+	lock *flock.Flock
+}
+
+var sweepOnce sync.Once
+
+// NewHome makes an empty home. The first call also removes the homes of
+// processes that were killed.
+func NewHome() (*Home, error) {
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	sweepOnce.Do(func() { sweepHomes(temp) })
+	h := homeAt(filepath.Join(temp, homePrefix+rand.Text()[:12]))
+	if err := h.lock.Lock(); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(h.Dir, 0o700); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
+}
+
+func homeAt(dir string) *Home { return &Home{dir, flock.New(dir + ".lock")} }
+
+// Close removes the home. The games that used it must have ended.
+func (h *Home) Close() error {
+	err := errors.Join(os.RemoveAll(h.Dir), h.lock.Close())
+	os.Remove(h.lock.Path()) // A sweep may have been first.
+	return err
+}
+
+func sweepHomes(temp string) {
+	entries, _ := os.ReadDir(temp) // Sweeping is a courtesy; it never stops a launch.
+	for _, entry := range entries {
+		name, isLock := strings.CutSuffix(entry.Name(), ".lock")
+		info, err := entry.Info()
+		if !isLock || !strings.HasPrefix(name, homePrefix) || err != nil {
+			continue
+		}
+		h := homeAt(filepath.Join(temp, name))
+		// A new home's lock file exists for a moment before it is held.
+		if _, err := os.Lstat(h.Dir); err != nil && time.Since(info.ModTime()) < time.Minute {
+			continue
+		}
+		if held, _ := h.lock.TryLock(); held {
+			h.Close()
+		}
+	}
+}
+
+var unsafeInFolder = regexp.MustCompile(`\.\.|[:*?"<>|]`)
+
+// UserDir returns the folder that user:// stands for when p runs in h.
+func (h *Home) UserDir(p *Project) string {
+	safe := func(setting string) string {
+		return unsafeInFolder.ReplaceAllString(strings.TrimSpace(strings.ReplaceAll(p.Setting(setting), `\`, "/")), "-")
+	}
+	name := strings.ReplaceAll(safe("application/config/name"), "/", "-")
+	if name == "" {
+		name = "[unnamed project]"
+	} else if p.Setting("application/config/use_custom_user_dir") == "true" {
+		if custom := safe("application/config/custom_user_dir_name"); custom != "" {
+			name = custom
+		}
+		return filepath.Join(h.dataDir(), name)
+	}
+	return filepath.Join(h.dataDir(), godotFolder, "app_userdata", name)
+}

@@ -1,0 +1,116 @@
+package godotproc
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// drainTime bounds the wait for the last output of a process that has ended,
+// since a program that it started may hold its pipe open.
+const drainTime = time.Second
+
+// A Process is a running engine.
+type Process struct {
+	cmd    *exec.Cmd
+	output output
+	done   chan struct{}
+	// cleanup runs once the process has ended and before done is closed.
+	cleanup func(*os.ProcessState)
+	mu      sync.Mutex
+	ended   bool
+}
+
+func spawn(cmd *exec.Cmd, watch io.Writer, cleanup func(*os.ProcessState)) (*Process, error) {
+	p := &Process{cmd: cmd, done: make(chan struct{}), cleanup: cleanup}
+	cmd.Stdout = &p.output
+	if watch != nil {
+		cmd.Stdout = io.MultiWriter(&p.output, watch)
+	}
+	cmd.Stderr, cmd.WaitDelay = cmd.Stdout, drainTime
+	started := make(chan error)
+	go p.watch(started)
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Process) watch(started chan<- error) {
+	release, err := startTied(p.cmd)
+	defer release()
+	if started <- err; err != nil {
+		return
+	}
+	_ = p.cmd.Wait() // ProcessState says the same.
+	p.mu.Lock()
+	p.ended = true
+	p.mu.Unlock()
+	if p.cleanup != nil {
+		p.cleanup(p.cmd.ProcessState)
+	}
+	close(p.done)
+}
+
+// run runs cmd to its end and returns what it printed.
+func run(ctx context.Context, cmd *exec.Cmd) (string, error) {
+	p, err := spawn(cmd, nil, nil)
+	if err != nil {
+		return "", err
+	}
+	select {
+	case <-ctx.Done():
+		p.Kill()
+		err = context.Cause(ctx)
+	case <-p.done:
+		if !p.State().Success() {
+			err = errors.New(p.State().String())
+		}
+	}
+	return p.Output(), err
+}
+
+// PID returns the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+// Done is closed when the process has ended and its output is complete.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// State waits for the process to end and says how it did.
+func (p *Process) State() *os.ProcessState {
+	<-p.done
+	return p.cmd.ProcessState
+}
+
+// Output returns what the process has printed. Past 1 MiB, the middle is left out.
+func (p *Process) Output() string { return p.output.String() }
+
+// Kill ends the process and waits for that. It can be called again.
+func (p *Process) Kill() { p.end(os.Kill, 0) }
+
+// Abort ends a stuck engine so that it prints where it was, which works on
+// Linux and macOS.
+func (p *Process) Abort() { p.end(crashSignal, 4*time.Second) }
+
+// end sends a signal, and kills the process if that has not ended it in time.
+func (p *Process) end(first os.Signal, grace time.Duration) {
+	p.signal(first)
+	select {
+	case <-p.done:
+	case <-time.After(grace):
+		p.signal(os.Kill)
+		<-p.done
+	}
+}
+
+func (p *Process) signal(signal os.Signal) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.ended {
+		signalGroup(p.cmd.Process, signal)
+	}
+}

@@ -1,0 +1,80 @@
+// Package files writes files safely and names Stagehand's cache.
+package files
+
+import (
+	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces path with data, or leaves it as it was. It makes the folders
+// that lead to it.
+func Write(path string, data []byte) error { return replace(path, bytes.NewReader(data)) }
+
+// Copy replaces the file to with the file from, as [Write] does.
+func Copy(to, from string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return replace(to, source)
+}
+
+func replace(path string, content io.Reader) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	// The dot hides a leftover from Godot and from listings of goldens.
+	draft := filepath.Join(filepath.Dir(path), ".stagehand-"+rand.Text()+".tmp")
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		os.Remove(draft)
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return nil
+}
+
+// Ensure writes data to path unless a file is there already.
+func Ensure(path string, data []byte) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return Write(path, data)
+}
+
+// Cache returns a path in Stagehand's cache: the folder that STAGEHAND_CACHE
+// names, or else "stagehand" in the user's cache folder.
+func Cache(elem ...string) (string, error) {
+	root := os.Getenv("STAGEHAND_CACHE")
+	if root == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("%w; set STAGEHAND_CACHE to a folder for Stagehand's cache", err)
+		}
+		root = filepath.Join(user, "stagehand")
+	}
+	return filepath.Abs(filepath.Join(root, filepath.Join(elem...)))
+}
+
+// Digest returns a short name that depends on every byte of data.
+func Digest[T string | []byte](data T) string {
+	sum := sha256.Sum256([]byte(data))
+	return fmt.Sprintf("%x", sum[:12])
+}

@@ -1,0 +1,81 @@
+// Package projectfs lists the files of a Godot project, and remembers what was
+// learned from each until it changes.
+package projectfs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A File is one regular file of a project.
+type File struct {
+	// Path is what follows res://.
+	Path string
+	Size int64
+	// Modified counts nanoseconds since 1970.
+	Modified int64
+	// Ignored is true below a .gdignore or in a nested project, where Godot
+	// imports nothing.
+	Ignored bool
+}
+
+// Ext returns the file's extension in lower case, with its dot.
+func (f File) Ext() string { return strings.ToLower(path.Ext(f.Path)) }
+
+// Scan lists the files below dir in lexical order. Like Godot, it follows
+// symbolic links and passes over hidden folders. It leaves dir as it is
+// spelled, which the test cache depends on.
+func Scan(dir string) ([]File, error) {
+	var s scanner
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, err
+	}
+	err = s.folder(dir, "", false, []fs.FileInfo{info})
+	return s.files, err
+}
+
+type scanner struct{ files []File }
+
+func (s *scanner) folder(dir, prefix string, ignored bool, above []fs.FileInfo) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		if prefix != "" && unreachable(err) {
+			return nil
+		}
+		return err
+	}
+	ignored = ignored || prefix != "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() == ".gdignore" || e.Name() == "project.godot"
+	})
+	for _, entry := range entries {
+		name := dir + string(filepath.Separator) + entry.Name()
+		info, err := os.Stat(name)
+		switch {
+		case err != nil:
+			if !unreachable(err) && entry.Type()&fs.ModeSymlink == 0 {
+				return err
+			}
+		case info.Mode().IsRegular():
+			s.files = append(s.files, File{prefix + entry.Name(), info.Size(), info.ModTime().UnixNano(), ignored})
+		case info.IsDir() && !strings.HasPrefix(entry.Name(), "."):
+			if slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
+				continue // A link to a folder that holds it.
+			}
+			if err := s.folder(name, prefix+entry.Name()+"/", ignored, append(above, info)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unreachable reports whether the game could not read the file either.
+func unreachable(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+}

@@ -1,0 +1,146 @@
+// Package wire carries messages between Go and the agent in the game. It is the
+// only package that knows they travel over a WebSocket.
+package wire
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	//lint:ignore SA1019 The project chose this module; its successor has the same API.
+	"nhooyr.io/websocket"
+)
+
+// The largest messages, in bytes. The agent's link.gd has the same limits.
+const (
+	MaxRequest = 16 << 20
+	MaxReply   = 256 << 20
+)
+
+// ErrTooLarge refuses a message above [MaxRequest].
+var ErrTooLarge = fmt.Errorf("the request is larger than the limit of %d MiB", MaxRequest>>20)
+
+// A Listener waits on a loopback port for the one agent that knows its token.
+type Listener struct {
+	Port  int
+	Token string
+	// Messages and Lifeline each deliver one connection.
+	Messages chan *Conn
+	Lifeline chan *Conn
+	server   *http.Server
+}
+
+// Listen opens a free port.
+func Listen() (*Listener, error) {
+	socket, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	l := &Listener{
+		Port:     socket.Addr().(*net.TCPAddr).Port,
+		Token:    rand.Text(),
+		Messages: make(chan *Conn, 1),
+		Lifeline: make(chan *Conn, 1),
+	}
+	channels := map[string]*slot{"/messages": newSlot(l.Messages), "/lifeline": newSlot(l.Lifeline)}
+	l.server = &http.Server{
+		ReadHeaderTimeout: time.Minute,
+		MaxHeaderBytes:    4 << 10,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+			s := channels[r.URL.Path]
+			if subtle.ConstantTimeCompare([]byte(token), []byte(l.Token)) != 1 || s == nil || !s.claim() {
+				http.Error(w, "wrong or used token", http.StatusForbidden)
+				return
+			}
+			//lint:ignore SA1019 See the import.
+			if socket, err := websocket.Accept(w, r, nil); err == nil {
+				s.to <- newConn(socket)
+			}
+		}),
+	}
+	go l.server.Serve(socket)
+	return l, nil
+}
+
+// A slot lets one connection through.
+type slot struct {
+	to     chan<- *Conn
+	ticket chan struct{}
+}
+
+func newSlot(to chan<- *Conn) *slot { return &slot{to, make(chan struct{}, 1)} }
+
+func (s *slot) claim() bool {
+	select {
+	case s.ticket <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+// Close closes the port, and the connections that nobody has taken.
+func (l *Listener) Close() {
+	l.server.Close()
+	for _, waiting := range []chan *Conn{l.Messages, l.Lifeline} {
+		select {
+		case conn := <-waiting:
+			conn.Close()
+		default:
+		}
+	}
+}
+
+// A Conn is one connection to the agent.
+type Conn struct {
+	// Received delivers the agent's messages, and is closed with the connection.
+	Received chan []byte
+	socket   *websocket.Conn
+	cancel   context.CancelFunc
+}
+
+func newConn(socket *websocket.Conn) *Conn {
+	socket.SetReadLimit(MaxReply)
+	ctx, cancel := context.WithCancel(context.Background())
+	c := &Conn{make(chan []byte, 1), socket, cancel}
+	go func() {
+		defer close(c.Received)
+		for {
+			_, reader, err := socket.Reader(context.Background())
+			var message bytes.Buffer
+			if err == nil {
+				_, err = message.ReadFrom(reader)
+			}
+			if err != nil {
+				return
+			}
+			select {
+			case c.Received <- message.Bytes():
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return c
+}
+
+// Send writes one message.
+func (c *Conn) Send(message []byte) error {
+	if len(message) > MaxRequest {
+		return ErrTooLarge
+	}
+	return c.socket.Write(context.Background(), websocket.MessageBinary, message)
+}
+
+// Close ends the connection at once.
+func (c *Conn) Close() {
+	c.cancel()
+	c.socket.CloseNow()
+}
