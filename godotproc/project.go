@@ -142,3 +142,13 @@ func (e *Engine) checkCSharp(p *Project) error {
 	}
 	return nil
 }
+
+// WarningsAreErrors reports whether the project makes some GDScript warning an error.
+func (p *Project) WarningsAreErrors() bool {
+	for key, value := range p.settings {
+		if strings.HasPrefix(key, "debug/gdscript/warnings/") && value == "2" {
+			return true
+		}
+	}
+	return false
+}

@@ -126,7 +126,7 @@ func startXServer(ctx context.Context, program string, size image.Point) (*xServ
 	number, err := bufio.NewReader(ready).ReadString('\n')
 	if err != nil {
 		s.stop()
-		return nil, errors.Join(fmt.Errorf("Xvfb did not start%s", quoteTail(s.process.Output())), ctx.Err())
+		return nil, errors.Join(fmt.Errorf("the display (Xvfb) did not start%s", quoteTail(s.process.Output())), ctx.Err())
 	}
 	s.number = strings.TrimSpace(number)
 	return s, nil

@@ -72,7 +72,7 @@ func (c converter) from(v reflect.Value, depth int) (any, error) {
 	case reflect.Map, reflect.Struct:
 		return c.dictionary(v, depth)
 	}
-	return nil, fmt.Errorf("Godot has no type for a Go %s", v.Type())
+	return nil, fmt.Errorf("there is no type in Godot for a Go %s", v.Type())
 }
 
 func (c converter) array(v reflect.Value, depth int) (any, error) {
@@ -138,7 +138,7 @@ func fits(v reflect.Value) error {
 	switch v.Kind() {
 	case reflect.String:
 		if s := v.String(); !utf8.ValidString(s) || strings.Contains(s, "\x00") {
-			return fmt.Errorf("Godot text cannot hold a NUL or invalid UTF-8: %.40q", s)
+			return fmt.Errorf("text in Godot cannot hold a NUL or invalid UTF-8: %.40q", s)
 		}
 	case reflect.Int:
 		if n := v.Int(); n != int64(int32(n)) {

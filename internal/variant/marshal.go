@@ -13,12 +13,16 @@ func Marshal(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := writer{make([]byte, 0, 256)}
+	w := writer{out: make([]byte, 0, 256), forEngine: true}
 	w.value(value)
 	return w.out, nil
 }
 
-type writer struct{ out []byte }
+type writer struct {
+	out []byte
+	// forEngine allows for the engine dropping a byte order mark that starts a string.
+	forEngine bool
+}
 
 func (w *writer) value(value any) {
 	switch v := value.(type) {
@@ -80,7 +84,7 @@ func (w *writer) plain(v reflect.Value, wide bool) {
 		}
 	case reflect.Slice:
 		if v.Type() == of[PackedByteArray]() {
-			w.text(string(v.Bytes()))
+			w.bytes(string(v.Bytes()))
 			return
 		}
 		w.u32(uint32(v.Len()))
@@ -126,6 +130,13 @@ func (w *writer) nodePath(path string) {
 }
 
 func (w *writer) text(s string) {
+	if w.forEngine && strings.HasPrefix(s, "\ufeff") {
+		s = "\ufeff" + s
+	}
+	w.bytes(s)
+}
+
+func (w *writer) bytes(s string) {
 	w.u32(uint32(len(s)))
 	w.out = append(w.out, s...)
 	w.out = append(w.out, "\x00\x00\x00"[:-len(s)&3]...)

@@ -2,6 +2,8 @@
 // only package that knows they travel over a WebSocket.
 package wire
 
+//lint:file-ignore SA1019 The project chose this module. Its successor has the same API.
+
 import (
 	"bytes"
 	"context"
@@ -13,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	//lint:ignore SA1019 The project chose this module; its successor has the same API.
 	"nhooyr.io/websocket"
 )
 
@@ -59,7 +60,6 @@ func Listen() (*Listener, error) {
 				http.Error(w, "wrong or used token", http.StatusForbidden)
 				return
 			}
-			//lint:ignore SA1019 See the import.
 			if socket, err := websocket.Accept(w, r, nil); err == nil {
 				s.to <- newConn(socket)
 			}

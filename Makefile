@@ -1,0 +1,25 @@
+# The tools have a modfile of their own, so that users of the library do not inherit them.
+TOOL := go tool -modfile=.ci/tools.mod
+
+.PHONY: demo test lint bench engine
+
+demo: engine
+	$(TOOL) gotestsum --format testname -- -count=1 ./examples
+
+test: engine
+	$(TOOL) gotestsum -- -count=1 ./...
+
+lint: engine
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet ./...
+	GOOS=darwin go vet ./...
+	GOOS=windows go vet ./...
+	$(TOOL) staticcheck ./...
+	.ci/check-gdscript
+
+# The benchmarks on Godot's demo games run when STAGEHAND_DEMOS names their folder.
+bench: engine
+	go test -p 1 -run '^$$' -bench . -benchtime 2s ./...
+
+engine:
+	@.ci/install-godot

@@ -1,0 +1,219 @@
+extends RefCounted
+## Decides how much of each frame to draw.
+##
+## A full draw costs far more than the rest of a frame, and little in a game depends on it.
+## So a frame is not drawn at all, or drawn cheaply (see lens.gd) for the sake of screen
+## notifiers and particles, or drawn in full if the game may look at the picture.
+
+const Loader := preload("../core/loader.gd")
+const Lifeline := preload("../core/lifeline.gd")
+
+## An effect that builds up over frames gets this many draws before a screenshot.
+const WARM_UP_DRAWS := 16
+
+static var headless := DisplayServer.get_name() == "headless"
+## True once the game has had a node that depends on drawing.
+static var is_watching := false
+static var notifiers := {}
+static var viewports := {}
+## Each GPU particle node, with the time that its last particles still have to live.
+static var _particles := {}
+static var _probes := {}
+static var _root: Window
+static var _lenses := {}
+## Time that the renderer has not been told of. Shaders read it as TIME.
+static var _owed := 0.0
+## Whether the last frame was drawn in full, or is being drawn.
+static var _has_picture := false
+
+
+static func start(tree: SceneTree) -> void:
+	_root = tree.root
+	RenderingServer.render_loop_enabled = false
+	tree.node_added.connect(_on_node_added)
+
+
+static func stop() -> void:
+	_lenses.clear()
+
+
+## Does what the engine's own draw would do for the game. Returns whether the game may have
+## been called back.
+static func end_frame() -> bool:
+	var step := _root.get_process_delta_time()
+	var awaited := not RenderingServer.frame_post_draw.get_connections().is_empty()
+	if headless:
+		if awaited or Loader.config.hooks_drawing:
+			RenderingServer.frame_pre_draw.emit()
+			RenderingServer.frame_post_draw.emit()
+		return not notifiers.is_empty() and Loader.module("draw/headless").update() or awaited
+	var watched := notifiers.keys()
+	if not _particles.is_empty():
+		watched.append_array(_live_particles(step))
+	_has_picture = awaited or Loader.config.draw_all or _needs_sight(watched)
+	if _has_picture:
+		_restore()
+	elif watched or Loader.config.hooks_drawing or viewports.keys().any(_runs_alone):
+		_cheapen(watched)
+	else:
+		_owed += step
+		return false
+	if _owed > 0.0:
+		# Particles that are waiting get this frame's time, and none of what is overdue.
+		_draw_without(viewports.keys(), step)
+		_catch_up()
+		step = 0.0
+	_draw(step)
+	return awaited
+
+
+## Gives the viewports a full picture for the game to read, if they have none.
+static func ensure_picture() -> void:
+	if not _has_picture:
+		draw_picture()
+
+
+## Draws the current frame in full, without letting time pass.
+static func draw_picture() -> void:
+	_has_picture = true
+	_catch_up()
+	_restore()
+	var frozen := viewports.keys().filter(_accumulates)
+	var draws := 1
+	if viewports.keys().any(_waits_to_be_seen):
+		draws = 3
+	if not Loader.config.draw_all and _builds_up():
+		draws = WARM_UP_DRAWS
+	for i: int in draws:
+		_draw_without(frozen, 0.0)
+
+
+## Draws an overdue stretch of time at once, with nothing on screen to be moved by it.
+static func _catch_up() -> void:
+	if _owed > 0.0:
+		_draw_without(viewports.keys(), _owed)
+		_owed = 0.0
+
+
+static func _draw_without(skipped: Array, step: float) -> void:
+	var modes := {}
+	for viewport: Viewport in skipped:
+		var rid := viewport.get_viewport_rid()
+		modes[rid] = RenderingServer.viewport_get_update_mode(rid)
+		RenderingServer.viewport_set_update_mode(rid, RenderingServer.VIEWPORT_UPDATE_DISABLED)
+	# The game must not hear of a draw that is not one of its frames.
+	RenderingServer.set_block_signals(_root in skipped)
+	_draw(step)
+	RenderingServer.set_block_signals(false)
+	for rid: RID in modes:
+		RenderingServer.viewport_set_update_mode(rid, modes[rid])
+
+
+static func _draw(step: float) -> void:
+	if not Loader.config.show:
+		var rid := _root.get_viewport_rid()
+		RenderingServer.viewport_attach_to_screen(rid, Rect2(), DisplayServer.INVALID_WINDOW_ID)
+		if RenderingServer.viewport_get_update_mode(rid) != RenderingServer.VIEWPORT_UPDATE_DISABLED:
+			RenderingServer.viewport_set_update_mode(rid, RenderingServer.VIEWPORT_UPDATE_ALWAYS)
+	Lifeline.drawing = true
+	RenderingServer.force_draw(Loader.config.show, step)
+	Lifeline.drawing = false
+
+
+static func _cheapen(watched: Array) -> void:
+	var lens_script := Loader.module("draw/lens")
+	for viewport: Viewport in viewports:
+		if not _lenses.has(viewport) and _is_only_shown(viewport) and _lenses.size() < lens_script.MAX_LENSES:
+			_lenses[viewport] = lens_script.new(viewport)
+	lens_script.cheapen(_lenses.values(), watched, viewports.keys())
+
+
+static func _restore() -> void:
+	for lens: RefCounted in _lenses.values():
+		lens.restore()
+	_lenses.clear()
+
+
+## Whether nothing but the screen gets this viewport's picture, afresh on every frame.
+static func _is_only_shown(viewport: Viewport) -> bool:
+	return viewport is Window or viewport.get_parent() is SubViewportContainer and not _accumulates(viewport)
+
+
+static func _accumulates(viewport: Viewport) -> bool:
+	return viewport is SubViewport and viewport.render_target_clear_mode != SubViewport.CLEAR_MODE_ALWAYS
+
+
+static func _mode(viewport: Viewport) -> int:
+	return RenderingServer.viewport_get_update_mode(viewport.get_viewport_rid())
+
+
+## Whether this viewport's picture may matter later, so that none of its draws can be left out.
+static func _runs_alone(viewport: Viewport) -> bool:
+	if _is_only_shown(viewport):
+		return false
+	return _mode(viewport) in [RenderingServer.VIEWPORT_UPDATE_ONCE, RenderingServer.VIEWPORT_UPDATE_ALWAYS]
+
+
+## Whether this viewport is drawn only after its texture was.
+static func _waits_to_be_seen(viewport: Viewport) -> bool:
+	return viewport is SubViewport and _mode(viewport) == RenderingServer.VIEWPORT_UPDATE_WHEN_VISIBLE
+
+
+static func _needs_sight(watched: Array) -> bool:
+	if viewports.size() > 1:
+		for viewport: Viewport in viewports.keys().filter(_waits_to_be_seen):
+			if _accumulates(viewport) or watched.any(viewport.is_ancestor_of):
+				return true
+	return false
+
+
+static func _builds_up() -> bool:
+	for viewport: Viewport in viewports:
+		var camera := viewport.get_camera_3d()
+		if camera:
+			var environment := camera.environment if camera.environment else viewport.find_world_3d().environment
+			if viewport.use_taa or _probes or environment and (environment.sdfgi_enabled or environment.volumetric_fog_enabled):
+				return true
+	return false
+
+
+static func _live_particles(step: float) -> Array:
+	var live := []
+	for emitter: Node in _particles:
+		# A sub-emitter emits nothing by itself, so it is live with the emitter that feeds it.
+		if emitter.emitting:
+			_particles[emitter] = emitter.lifetime * 2.0
+		elif emitter.can_process():
+			_particles[emitter] -= step * emitter.speed_scale
+		if _particles[emitter] > 0.0 and emitter.is_visible_in_tree():
+			live.append(emitter)
+			var fed: Node = emitter.get_node_or_null(emitter.sub_emitter) if emitter.sub_emitter else null
+			if _particles.has(fed):
+				_particles[fed] = fed.lifetime * 2.0
+	return live
+
+
+static func _on_node_added(node: Node) -> void:
+	var list: Dictionary
+	if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
+		list = notifiers
+	elif node is GPUParticles2D or node is GPUParticles3D:
+		list = _particles
+		# A real renderer takes one random number for each emitter. Keep in step with it.
+		if headless and not node.is_node_ready():
+			randi()
+	elif node is Viewport:
+		list = viewports
+	elif node is ReflectionProbe:
+		list = _probes
+	else:
+		return
+	list[node] = 0.0
+	is_watching = is_watching or not node is Window
+	node.tree_exiting.connect(_on_node_exiting.bind(node, list), CONNECT_ONE_SHOT)
+
+
+static func _on_node_exiting(node: Node, list: Dictionary) -> void:
+	list.erase(node)
+	if _lenses.has(node):
+		_restore()

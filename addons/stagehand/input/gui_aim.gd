@@ -1,0 +1,172 @@
+extends RefCounted
+## Aims at a Control, a Window or an item of one, and asks the engine what is under the pointer.
+
+const Clock := preload("../core/clock.gd")
+const Bounds := preload("../tree/bounds.gd")
+const Query := preload("../tree/query.gd")
+const Shown := preload("../tree/shown.gd")
+const Pointer := preload("pointer.gd")
+
+## Where to try within the visible part, as shares of its size, the middle first.
+const SPOTS: Array[Vector2] = [
+	Vector2(0.5, 0.5), Vector2(0.2, 0.5), Vector2(0.8, 0.5), Vector2(0.5, 0.2), Vector2(0.5, 0.8),
+	Vector2(0.15, 0.15), Vector2(0.85, 0.15), Vector2(0.15, 0.85), Vector2(0.85, 0.85),
+]
+
+## The Control that the last successful aim found will get a press, or null.
+static var receiver: Control
+## Where the target lay when it was last seen to move, and the frame and tick of that.
+static var _rest := []
+static var _rest_frame := 0
+static var _rest_tick := 0
+static var _last_look := 0
+
+
+static func aim(target: Object, args: Dictionary) -> Dictionary:
+	var node := Bounds.node_of(target)
+	var transform := Bounds.transform_of(target)
+	var local := Bounds.local_rect(target)
+	if not (transform * local).has_area():
+		return { "code": "no_size" }
+	if args.get("still", true) and not _is_still([node, transform, local]):
+		return { "code": "moving" }
+	var points: Array[Vector2] = []
+	if args.has("at"):
+		local = Rect2(local.position + args.at, Vector2.ZERO)
+		points.append(transform * local.position)
+	if _scroll_to(node, transform * local):
+		return { "code": "scrolling" }
+	var seen := (transform * local).intersection(Bounds.clip_of(node))
+	if seen.has_area():
+		points.assign(SPOTS.map(func(spot: Vector2) -> Vector2: return seen.position + seen.size * spot))
+		points = points.filter(func(p: Vector2) -> bool: return local.has_point(transform.affine_inverse() * p))
+	var refusal := { "code": "off_screen" }
+	var blocked := Rect2()
+	for point: Vector2 in points:
+		var pixel: Variant = null if blocked.has_point(point) else Bounds.to_window(Bounds.viewport_of(node), point)
+		if pixel == null:
+			continue
+		Pointer.move(pixel)
+		if not is_instance_valid(node) or not node.is_inside_tree():
+			return { "code": "not_found" }
+		var result := _hit(node, point)
+		if result.code == "ok":
+			return result
+		if refusal.code == "off_screen":
+			refusal = result
+			if receiver and receiver.get_viewport() == node.get_viewport() and not receiver.is_ancestor_of(node):
+				blocked = Bounds.rect_of(receiver)
+	return refusal
+
+
+## Whether something in the game acts on the mouse events that reach this Control.
+static func listens(control: Control) -> bool:
+	for type: String in ["BaseButton", "Slider", "ScrollBar", "LineEdit", "TextEdit", "ItemList", "Tree", "TabBar", "MenuBar"]:
+		if control.is_class(type):
+			return true
+	return control.has_method(&"_gui_input") or not control.gui_input.get_connections().is_empty()
+
+
+static func takes_mouse(control: Control) -> bool:
+	return _filter(control) != Control.MOUSE_FILTER_IGNORE
+
+
+## Still means that a frame and a physics tick, all of them watched, have not moved it.
+static func _is_still(place: Array) -> bool:
+	if place != _rest or Clock.frame > _last_look + 1:
+		_rest = place
+		_rest_frame = Clock.frame
+		_rest_tick = Engine.get_physics_frames()
+	_last_look = Clock.frame
+	return Clock.frame > _rest_frame and Engine.get_physics_frames() > _rest_tick
+
+
+## Scrolls the innermost container that hides some of [param rect]. Returns whether it did.
+static func _scroll_to(node: Node, rect: Rect2) -> bool:
+	var outer := node.get_parent()
+	while node is CanvasItem and outer is CanvasItem and not node.top_level:
+		if outer is ScrollContainer and not node is ScrollBar:
+			var shown := Rect2(Vector2.ZERO, outer.size)
+			var inner := Bounds.transform_of(outer).affine_inverse() * rect
+			var bars: Array[ScrollBar] = [outer.get_h_scroll_bar(), outer.get_v_scroll_bar()]
+			for axis: int in 2:
+				shown.size[1 - axis] -= bars[axis].size[1 - axis] if bars[axis].visible else 0.0
+			for axis: int in 2:
+				var before := bars[axis].value
+				var offset := inner.get_center()[axis] - shown.get_center()[axis]
+				if absf(offset) > maxf((shown.size[axis] - inner.size[axis]) / 2.0, shown.size[axis] / 4.0) + 1.0:
+					bars[axis].value += roundf(offset)
+				if bars[axis].value != before:
+					return true
+		node = outer
+		outer = outer.get_parent()
+	var viewport := node.get_viewport()
+	if viewport is SubViewport and viewport.get_parent() is SubViewportContainer:
+		var container: Control = viewport.get_parent()
+		return _scroll_to(container, container.get_viewport().get_screen_transform().affine_inverse() * viewport.get_screen_transform() * rect)
+	return false
+
+
+## Says whether the pointer, which has just moved to [param point], is on a node.
+static func _hit(node: Node, point: Vector2) -> Dictionary:
+	var viewport := Bounds.viewport_of(node)
+	receiver = viewport.gui_get_hovered_control()
+	if receiver == null or viewport is SubViewport:
+		var blocker := blocker_of(viewport, point)
+		if blocker:
+			receiver = null
+			return { "code": "covered", "node": Shown.describe(blocker) }
+	var result := { "code": "ok", "point": Pointer.position }
+	if node is Window:
+		receiver = null
+	elif not takes_mouse(node) and listens(node):
+		return { "code": "ignores_mouse" }
+	elif receiver and receiver != node and not _may_receive_for(node):
+		return { "code": "covered", "node": Shown.describe(receiver) }
+	elif receiver == null and takes_mouse(node):
+		return { "code": "not_reached" }
+	# The press is for the innermost Control that acts on it.
+	while receiver and not listens(receiver) and _filter(receiver) != Control.MOUSE_FILTER_STOP and receiver.get_parent() is Control:
+		receiver = receiver.get_parent()
+	return result
+
+
+## Whether the hovered Control is a fair stand-in for a target that it is not.
+static func _may_receive_for(target: Control) -> bool:
+	if not target.is_ancestor_of(receiver):
+		# A caption lets the mouse through to what is behind it.
+		return not takes_mouse(target) and _is_behind(receiver, target)
+	var child: Node = receiver
+	while listens(target) and child != target:
+		var is_internal := child.owner == null and not child in child.get_parent().get_children()
+		if child is Control and not is_internal and (_filter(child) == Control.MOUSE_FILTER_STOP or child is BaseButton):
+			return false
+		child = child.get_parent()
+	return true
+
+
+static func _is_behind(item: CanvasItem, other: CanvasItem) -> bool:
+	var layers := [item, other].map(func(i: CanvasItem) -> int: return i.get_canvas_layer_node().layer if i.get_canvas_layer_node() else 0)
+	return layers[0] < layers[1] if layers[0] != layers[1] else other.is_greater_than(item)
+
+
+## Returns the window or outer Control that keeps the pointer from a point of a viewport.
+static func blocker_of(viewport: Viewport, point: Vector2, above: Window = null) -> Node:
+	var windows := viewport.get_embedded_subwindows()
+	for window: Window in windows.slice(windows.find(above) + 1):
+		var title := 0 if window.borderless else window.get_theme_constant(&"title_height")
+		if not window.mouse_passthrough and Rect2(window.position, window.size).grow_side(SIDE_TOP, title).has_point(point):
+			return window
+	if viewport == Query.root or viewport is SubViewport and not viewport.get_parent() is SubViewportContainer:
+		return null
+	var outer := Bounds.outer_of(viewport)
+	var hovered := outer.gui_get_hovered_control()
+	if viewport is SubViewport and hovered and hovered != viewport.get_parent():
+		return hovered
+	point = outer.get_screen_transform().affine_inverse() * viewport.get_screen_transform() * point
+	return blocker_of(outer, point, viewport as Window)
+
+
+static func _filter(control: Control) -> int:
+	var has_override := control.has_method(&"get_mouse_filter_with_override")
+	return control.call(&"get_mouse_filter_with_override") if has_override else control.mouse_filter

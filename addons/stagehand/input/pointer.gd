@@ -1,0 +1,94 @@
+extends RefCounted
+## The player's mouse. Positions are whole pixels of the window.
+
+const Loader := preload("../core/loader.gd")
+
+static var position := Vector2.ZERO
+static var buttons := 0
+static var _root: Window
+static var _has_real_pointer := DisplayServer.has_feature(DisplayServer.FEATURE_MOUSE_WARP)
+## Where the desktop's pointer was before it was borrowed.
+static var _borrowed_from: Variant = null
+
+
+static func start(root: Window) -> void:
+	_root = root
+	if _has_real_pointer and not Loader.config.show:
+		# The window then gets no events from the real pointer, which would echo each warp.
+		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
+		if Loader.config.desktop:
+			DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_NO_FOCUS, true)
+		else:
+			# Where a headless pointer starts.
+			Input.warp_mouse(Vector2.ZERO)
+		root.tree_entered.connect(_ignore_window_events, CONNECT_ONE_SHOT)
+
+
+## The pointer leaving and the focus changing would reach the game on arbitrary frames.
+static func _ignore_window_events() -> void:
+	DisplayServer.window_set_window_event_callback(Callable())
+
+
+## Moves to a point, and lets the game handle that at once.
+static func move(to: Vector2) -> void:
+	to = to.round()
+	if _has_real_pointer and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		if Loader.config.desktop and _borrowed_from == null:
+			_borrowed_from = DisplayServer.mouse_get_position() - DisplayServer.window_get_position()
+		# Games that poll the mouse read the real pointer.
+		Input.warp_mouse(to)
+	var relative := to - position
+	position = to
+	send(motion(relative))
+	Input.flush_buffered_events()
+
+
+## Puts the desktop's pointer back.
+static func give_back() -> void:
+	if _borrowed_from != null:
+		Input.warp_mouse(_borrowed_from)
+		# Asking waits for the warp, which must be over before another game takes its turn.
+		DisplayServer.mouse_get_position()
+		_borrowed_from = null
+
+
+static func motion(relative: Vector2) -> InputEventMouseMotion:
+	var event := InputEventMouseMotion.new()
+	event.relative = relative
+	event.screen_relative = relative
+	event.velocity = relative * 60.0
+	event.screen_velocity = event.velocity
+	return _placed(event)
+
+
+static func button(index: int, pressed: bool, double: bool) -> InputEventMouseButton:
+	var mask := 1 << (index - 1)
+	buttons = buttons | mask if pressed else buttons & ~mask
+	var event := InputEventMouseButton.new()
+	event.button_index = index as MouseButton
+	event.pressed = pressed
+	event.double_click = double
+	return _placed(event)
+
+
+## Queues an event for the start of the next frame, where a real one would arrive.
+static func send(event: InputEvent) -> void:
+	if event is InputEventWithModifiers and not event is InputEventKey:
+		event.shift_pressed = Input.is_key_pressed(KEY_SHIFT)
+		event.ctrl_pressed = Input.is_key_pressed(KEY_CTRL)
+		event.alt_pressed = Input.is_key_pressed(KEY_ALT)
+		event.meta_pressed = Input.is_key_pressed(KEY_META)
+	if Input.use_accumulated_input:
+		Input.parse_input_event(event)
+	else:
+		# Delivered now, a press would never count as "just pressed".
+		Input.use_accumulated_input = true
+		Input.parse_input_event(event)
+		Input.use_accumulated_input = false
+
+
+static func _placed(event: InputEventMouse) -> InputEventMouse:
+	event.position = position
+	event.global_position = position
+	event.button_mask = buttons
+	return event

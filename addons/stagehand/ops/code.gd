@@ -1,0 +1,131 @@
+extends RefCounted
+## Operations that run the game's code: a method call or an expression.
+##
+## Either may be a coroutine. It then reports "running", and Go waits on [method outcome].
+
+const Loader := preload("../core/loader.gd")
+const Coercion := preload("../core/coercion.gd")
+const Journal := preload("../core/journal.gd")
+const Values := preload("../core/values.gd")
+const Query := preload("../tree/query.gd")
+
+## The engine's name for the file of a script that has none.
+const EXPRESSION_FILE := "gdscript://"
+const MAX_COMPILED := 512
+
+static var _compiled := {}
+## The latest run. It holds [value] once that has returned.
+static var _run := {}
+
+
+static func call_method(args: Dictionary) -> Dictionary:
+	var found := Query.one(args.query)
+	if found.code != "ok":
+		return found
+	var target: Object = found.target
+	var methods := target.get_method_list()
+	var named := methods.filter(func(m: Dictionary) -> bool: return m.name == args.name)
+	if named.is_empty():
+		return { "code": "no_method", "detail": args.name, "names": methods.map(func(m: Dictionary) -> String: return m.name) }
+	var scripted: Array = target.get_script().get_script_method_list() if target.get_script() else []
+	var method: Dictionary = (scripted.filter(func(m: Dictionary) -> bool: return m.name == args.name) + named)[0]
+	var given: Variant = Values.unpack(args.values)
+	if Values.problem:
+		return { "code": Values.problem }
+	var declared: Array = method.args
+	var too_many: bool = given.size() > declared.size() and not method.flags & METHOD_FLAG_VARARG
+	if too_many or given.size() < declared.size() - method.default_args.size():
+		return { "code": "wrong_count", "detail": _signature(method) }
+	for i: int in mini(given.size(), declared.size()):
+		var converted := Coercion.convert_to(given[i], declared[i])
+		if converted.is_empty():
+			return { "code": "wrong_argument", "detail": _signature(method), "count": i }
+		given[i] = converted[0]
+	if method["return"].type == TYPE_SIGNAL:
+		return Values.result(target.callv(args.name, given))
+	return _start(_invoke.bind(target, args.name, given), false)
+
+
+static func evaluate(args: Dictionary) -> Dictionary:
+	var found := Query.one(args.query)
+	if found.code != "ok":
+		return found
+	var pieces: Array = args.pieces
+	var source := ""
+	for i: int in pieces.size():
+		source += args.subject + "." + pieces[i] if i % 2 == 1 and pieces[i] in found.target else pieces[i]
+	if not _compiled.has(source):
+		var head := "static func run(%s: Variant) -> Array:\n\t" % args.subject
+		var script := _compile(head + "return [%s(%s\n)]" % ["await " if args.is_call else "", source])
+		var errors := Journal.take_errors(EXPRESSION_FILE)
+		if script == null and args.is_call:
+			# A call that is known to return nothing cannot be used as a value.
+			script = _compile(head + source + "\n\treturn [null]")
+			Journal.take_errors(EXPRESSION_FILE)
+		if script == null:
+			var names := _member_names(found.target)
+			return { "code": "bad_expression", "detail": errors[0].text if errors else "", "names": names }
+		if _compiled.size() >= MAX_COMPILED:
+			_compiled.clear()
+		_compiled[source] = script
+	return _start(Callable(_compiled[source], &"run").bind(found.target), args.is_call)
+
+
+## Evaluates a condition, which must have its answer on this frame.
+static func test(args: Dictionary) -> Dictionary:
+	var result := evaluate(args)
+	return { "code": "awaits" } if result.code == "running" else result
+
+
+## Reports on the latest call or expression.
+static func outcome(_args: Dictionary) -> Dictionary:
+	for error: Dictionary in Journal.take_errors(EXPRESSION_FILE):
+		# Nothing tells beforehand that a call on an untyped value returns nothing.
+		if not (_run.is_call and "returns \"void\"" in error.text):
+			return { "code": "expression_failed", "detail": error.text }
+		_run.returned = [null]
+	if not _run.has("returned"):
+		return { "code": "running" }
+	var returned: Array = _run.returned
+	_run = {}
+	if returned.is_empty():
+		return { "code": "expression_failed" }
+	Values.keep_if_alone(returned)
+	return Values.result(returned[0])
+
+
+static func _start(code: Callable, is_call: bool) -> Dictionary:
+	_run = { "is_call": is_call }
+	_finish(code, _run)
+	return outcome({})
+
+
+static func _finish(code: Callable, run: Dictionary) -> void:
+	var returned: Variant = await code.call()
+	run.returned = returned if returned is Array else []
+
+
+static func _invoke(target: Object, method: String, arguments: Array) -> Array:
+	return [await target.callv(method, arguments)]
+
+
+static func _compile(source: String) -> GDScript:
+	var script := GDScript.new()
+	script.source_code = source
+	return script if Loader.leniently(script.reload) == OK else null
+
+
+static func _member_names(target: Object) -> Array:
+	var members := target.get_property_list() + target.get_method_list()
+	return members.map(func(m: Dictionary) -> String: return m.name) + Query.root.get_children().map(
+			func(autoload: Node) -> String: return autoload.name)
+
+
+static func _signature(method: Dictionary) -> String:
+	var parameters: PackedStringArray = []
+	for i: int in method.args.size():
+		var parameter: Dictionary = method.args[i]
+		var type := "" if parameter.type == TYPE_NIL else ": " + Coercion.name_of(parameter)
+		var optional: bool = i >= method.args.size() - method.default_args.size()
+		parameters.append(parameter.name + type + (" = ..." if optional else ""))
+	return "%s(%s)" % [method.name, ", ".join(parameters)]

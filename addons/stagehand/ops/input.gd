@@ -1,0 +1,74 @@
+extends RefCounted
+## Operations that send the player's input.
+
+const Query := preload("../tree/query.gd")
+const Shown := preload("../tree/shown.gd")
+const Pointer := preload("../input/pointer.gd")
+
+
+## Queues events for the next frame. Each is a class name and its properties.
+static func send(args: Dictionary) -> Dictionary:
+	for entry: Dictionary in args.events:
+		var properties: Dictionary = entry.properties
+		if entry.type == "InputEventMouseButton":
+			Pointer.send(Pointer.button(properties.button_index, properties.pressed, properties.double_click))
+			continue
+		var event: InputEvent = ClassDB.instantiate(entry.type)
+		for name: String in properties:
+			event.set(name, properties[name])
+		Pointer.send(event)
+	return { "code": "ok" }
+
+
+## Moves the mouse to a point of the root viewport.
+static func move(args: Dictionary) -> Dictionary:
+	var screen := Query.root.get_visible_rect()
+	if not screen.has_point(args.point):
+		return { "code": "outside", "size": screen.size }
+	Pointer.move(Query.root.get_final_transform() * args.point)
+	return { "code": "ok", "point": Pointer.position }
+
+
+static func give_back(_args: Dictionary) -> Dictionary:
+	Pointer.give_back()
+	return { "code": "ok" }
+
+
+static func check_action(args: Dictionary) -> Dictionary:
+	if InputMap.has_action(args.name):
+		return { "code": "ok" }
+	var names := InputMap.get_actions()
+	names.reverse() # The game's own come before the engine's.
+	return { "code": "no_action", "detail": args.name, "names": names }
+
+
+## Reports the code of every key that has a name.
+static func key_names(_args: Dictionary) -> Dictionary:
+	var codes := {}
+	for code: int in range(KEY_SPACE, KEY_ASCIITILDE + 1) + range(KEY_SPECIAL + 1, KEY_SPECIAL + 0x100):
+		var name := OS.get_keycode_string(code as Key)
+		if name.unicode_at(0) < 0x80 and OS.find_keycode_from_string(name) == code:
+			codes[name] = code
+	return { "code": "ok", "value": codes }
+
+
+## Makes sure that something will take typed text.
+static func ready_to_type(_args: Dictionary) -> Dictionary:
+	var focused := Shown.focused_window(Query.root).gui_get_focus_owner()
+	for viewport: SubViewport in Query.below(Query.root, "SubViewport"):
+		if focused == null or focused is SubViewportContainer:
+			focused = viewport.gui_get_focus_owner()
+	if not (focused is LineEdit or focused is TextEdit):
+		var heard := focused != null and not focused is BaseButton or Query.below(Query.root).any(_reads_keys)
+		return { "code": "ok" if heard else "no_focus" }
+	if not focused.editable or not focused.can_process():
+		return { "code": "focus_disabled", "node": Shown.describe(focused) }
+	# After Enter, a LineEdit keeps the focus but drops what is typed.
+	if focused.has_method(&"is_editing") and not focused.call(&"is_editing"):
+		focused.call(&"edit")
+	return { "code": "ok" }
+
+
+static func _reads_keys(node: Node) -> bool:
+	return node.get_script() != null and node.can_process() and (
+			node.is_processing_input() or node.is_processing_unhandled_input() or node.is_processing_unhandled_key_input())

@@ -1,0 +1,139 @@
+extends RefCounted
+## Operations that read and write a property, given as a path such as "stats.health".
+
+const Coercion := preload("../core/coercion.gd")
+const Values := preload("../core/values.gd")
+const Query := preload("../tree/query.gd")
+
+const MEMBERS: Array[String] = [
+	"x", "y", "z", "w", "r", "g", "b", "a", "h", "s", "v", "d", "position", "size", "end",
+	"origin", "basis", "normal",
+]
+
+## Lets set_indexed and get_indexed reach into a value that is not an object.
+static var _holder := Holder.new()
+
+
+class Holder:
+	var value: Variant
+
+
+static func read(args: Dictionary) -> Dictionary:
+	var walk := _walk(args)
+	if walk.code != "ok":
+		return walk
+	var result := Values.result(walk.values[-1])
+	if walk.values[-1] is float:
+		result.single = _is_engine_value(walk.values[-2], walk.keys[-1])
+	return result
+
+
+static func write(args: Dictionary) -> Dictionary:
+	var walk := _walk(args)
+	if walk.code != "ok":
+		return walk
+	var value: Variant = Values.unpack(args.value)
+	if Values.problem:
+		return { "code": Values.problem }
+	var values: Array = walk.values
+	var keys: Array = walk.keys
+	var declared := _declaration(values[-2], keys[-1], values[-1])
+	var converted := Coercion.convert_to(value, declared, values[-1])
+	if converted.is_empty():
+		return { "code": "wrong_type", "detail": Coercion.name_of(declared) }
+	var wanted: Variant = converted[0]
+	if wanted is Array or wanted is Dictionary:
+		wanted = wanted.duplicate(true)
+	var rounded := _is_engine_value(values[-2], keys[-1])
+	_store(values, keys, converted[0])
+	# A setter may free the node, or take it out of the tree.
+	if not is_instance_valid(values[0]):
+		return { "code": "ok" }
+	walk = _walk_from(values[0], args.name)
+	if walk.code != "ok" or Coercion.is_same_value(walk.values[-1], wanted, rounded):
+		return { "code": "ok" } if walk.code == "ok" else walk
+	return Values.result(walk.values[-1]).merged({ "code": "not_taken" }, true)
+
+
+static func _walk(args: Dictionary) -> Dictionary:
+	var found := Query.one(args.query)
+	return found if found.code != "ok" else _walk_from(found.target, args.name)
+
+
+## Returns the keys along a path, and the values: the target first, the property last.
+static func _walk_from(target: Object, path: String) -> Dictionary:
+	if path in target:
+		return { "code": "ok", "keys": [path], "values": [target, target.get(path)] }
+	var keys := []
+	var values := [target]
+	for name: String in path.replace(".", ":").split(":"):
+		var found := _child(values[-1], name)
+		if found.is_empty():
+			if not is_instance_valid(values[-1]) and typeof(values[-1]) in [TYPE_NIL, TYPE_OBJECT]:
+				return { "code": "null_on_path", "detail": str(keys[-1]) }
+			var is_container: bool = typeof(values[-1]) >= TYPE_DICTIONARY
+			return { "code": "no_entry" if is_container else "no_property", "detail": name, "names": _names(values[-1]) }
+		keys.append(found[0])
+		values.append(found[1])
+	return { "code": "ok", "keys": keys, "values": values }
+
+
+## Returns [key, value], or [] if there is no such member.
+static func _child(parent: Variant, name: String) -> Array:
+	var type := typeof(parent)
+	if type == TYPE_OBJECT or type == TYPE_NIL:
+		return [name, parent.get(name)] if is_instance_valid(parent) and name in parent else []
+	if type == TYPE_DICTIONARY:
+		for key: Variant in parent:
+			if str(key) == name:
+				return [key, parent[key]]
+		return []
+	if type >= TYPE_ARRAY:
+		var index := name.to_int()
+		return [index, parent[index]] if name.is_valid_int() and index >= -parent.size() and index < parent.size() else []
+	_holder.value = parent
+	var member: Variant = _holder.get_indexed("value:" + name) if name else null
+	return [] if member == null else [name, member]
+
+
+static func _names(parent: Variant) -> Array:
+	if parent is Dictionary:
+		return parent.keys().slice(0, 1000).map(func(key: Variant) -> String: return str(key))
+	if parent is Object:
+		var properties: Array = parent.get_property_list().filter(func(p: Dictionary) -> bool:
+			return not p.usage & (PROPERTY_USAGE_CATEGORY | PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP))
+		return properties.map(func(p: Dictionary) -> String: return p.name)
+	return MEMBERS.filter(func(name: String) -> bool: return not _child(parent, name).is_empty())
+
+
+static func _declaration(parent: Variant, key: Variant, current: Variant) -> Dictionary:
+	if parent is Object:
+		for property: Dictionary in parent.get_property_list():
+			if property.name == key and not property.usage & (PROPERTY_USAGE_CATEGORY | PROPERTY_USAGE_GROUP):
+				return property
+	if parent is Array or parent is Dictionary:
+		var typed: bool = (parent is Array or Engine.get_version_info().hex >= 0x040400) and parent.is_typed()
+		return { "type": typeof(current) if typed else TYPE_NIL }
+	return { "type": typeof(current) }
+
+
+## Writes the last value, and then each copied value that leads to it.
+static func _store(values: Array, keys: Array, value: Variant) -> void:
+	for i: int in range(keys.size() - 1, -1, -1):
+		var parent: Variant = values[i]
+		if parent is Object:
+			parent.set(keys[i], value)
+			return
+		if typeof(parent) < TYPE_DICTIONARY or not (typeof(parent) <= TYPE_ARRAY and parent.is_read_only()):
+			parent[keys[i]] = value
+		if parent is Dictionary or parent is Array:
+			return
+		value = parent
+
+
+## Whether the engine may hold this value as a float32. A script's own floats are doubles.
+static func _is_engine_value(parent: Variant, key: Variant) -> bool:
+	if not parent is Object:
+		return not (parent is Array or parent is Dictionary or parent is PackedFloat64Array)
+	var script: Script = parent.get_script()
+	return script == null or not script.get_script_property_list().any(func(p: Dictionary) -> bool: return p.name == key)

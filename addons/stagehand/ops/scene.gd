@@ -1,0 +1,20 @@
+extends RefCounted
+## Operations on the scene tree as a whole.
+
+const Journal := preload("../core/journal.gd")
+const Query := preload("../tree/query.gd")
+
+
+static func change(args: Dictionary) -> Dictionary:
+	var error := Query.root.get_tree().change_scene_to_file(args.name)
+	return { "code": "ok" if error == OK else "bad_scene", "detail": error_string(error) }
+
+
+## Reports the file of the current scene, once there is one.
+static func current(_args: Dictionary) -> Dictionary:
+	var scene := Query.root.get_tree().current_scene
+	return { "code": "ok", "value": scene.scene_file_path } if scene else { "code": "no_scene" }
+
+
+static func user_dir(_args: Dictionary) -> Dictionary:
+	return { "code": "ok", "value": OS.get_user_data_dir() }

@@ -1,0 +1,35 @@
+extends RefCounted
+## Replaces the calls that would seed a generator from the wall clock.
+
+static var _seeds := RandomNumberGenerator.new()
+static var _mutex := Mutex.new()
+
+
+static func start(first: int) -> void:
+	seed(first)
+	_seeds.seed = hash(first)
+
+
+static func randomize_global() -> void:
+	seed(_next_seed())
+
+
+static func new_generator() -> RandomNumberGenerator:
+	var generator := RandomNumberGenerator.new()
+	generator.seed = _next_seed()
+	return generator
+
+
+## Stands in for receiver.randomize(), whatever the receiver is.
+static func randomize_on(receiver: Variant) -> Variant:
+	if not receiver is RandomNumberGenerator:
+		return receiver.randomize()
+	receiver.seed = _next_seed()
+	return null
+
+
+static func _next_seed() -> int:
+	_mutex.lock()
+	var next := _seeds.randi() << 32 | _seeds.randi()
+	_mutex.unlock()
+	return next

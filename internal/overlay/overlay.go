@@ -1,0 +1,113 @@
+package overlay
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/gdscript"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
+)
+
+// format is part of every cache key. Raise it when the rewriter's output changes.
+const format = 1
+
+// An Overlay replaces some of a project's files for one run.
+type Overlay struct {
+	// Archive is the zip file for the engine to mount, or "" if no file changes.
+	Archive string
+	// Shims names the agent's scripts that the rewritten files use.
+	Shims []string
+	// HooksDrawing is true if the game may listen for the start of a draw.
+	HooksDrawing bool
+}
+
+// facts is what is remembered of one file.
+type facts struct {
+	// Digest is that of the rewritten file, or "" if it needs no rewriting.
+	Digest       string
+	Shims        []string
+	HooksDrawing bool
+}
+
+// Build returns the overlay for the project in dir. It reads only the files that
+// changed since the last build, and names the archive by its content.
+func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
+	rules := Rules(agent)
+	list = slices.DeleteFunc(slices.Clone(list), func(f projectfs.File) bool {
+		return f.Ext() != ".gd" && f.Ext() != ".tscn" && f.Ext() != ".tres"
+	})
+	shims := slices.Sorted(maps.Keys(redirects))
+	memo := "scripts-" + files.Digest(fmt.Sprint(format, rules))
+	learned, err := projectfs.Memo(dir, memo, list, func(file projectfs.File, data []byte) (f facts) {
+		source := string(data)
+		f.HooksDrawing = strings.Contains(source, "frame_pre_draw") || strings.Contains(source, "request_frame_drawn_callback")
+		if rewritten := rewrite(rules, file, source); rewritten != source {
+			f.Digest = files.Digest(rewritten)
+			f.Shims = slices.DeleteFunc(slices.Clone(shims), func(shim string) bool {
+				return !strings.Contains(rewritten, "/shims/"+shim+".gd")
+			})
+		}
+		return f
+	})
+	if err != nil {
+		return Overlay{}, err
+	}
+	var o Overlay
+	var changed []projectfs.File
+	var content bytes.Buffer
+	for i, f := range learned {
+		o.HooksDrawing = o.HooksDrawing || f.HooksDrawing
+		if f.Digest != "" {
+			changed, o.Shims = append(changed, list[i]), append(o.Shims, f.Shims...)
+			fmt.Fprintln(&content, list[i].Path, f.Digest)
+		}
+	}
+	if len(changed) == 0 {
+		return o, nil
+	}
+	slices.Sort(o.Shims)
+	o.Shims = slices.Compact(o.Shims)
+	if o.Archive, err = files.Cache("overlays", files.Digest(content.Bytes())+".zip"); err != nil {
+		return o, err
+	}
+	if _, err := os.Stat(o.Archive); err == nil {
+		return o, nil
+	}
+	return o, writeArchive(o.Archive, dir, changed, rules)
+}
+
+func rewrite(rules gdscript.Rules, file projectfs.File, source string) string {
+	if file.Ext() == ".gd" {
+		return rules.Rewrite(source)
+	}
+	return rules.RewriteScene(source)
+}
+
+func writeArchive(path, dir string, list []projectfs.File, rules gdscript.Rules) error {
+	var archive bytes.Buffer
+	zipper := zip.NewWriter(&archive)
+	for _, file := range list {
+		source, err := os.ReadFile(filepath.Join(dir, file.Path))
+		if err != nil {
+			return err
+		}
+		entry, err := zipper.CreateHeader(&zip.FileHeader{Name: file.Path, Method: zip.Store})
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write([]byte(rewrite(rules, file, string(source)))); err != nil {
+			return err
+		}
+	}
+	if err := zipper.Close(); err != nil {
+		return err
+	}
+	return files.Write(path, archive.Bytes())
+}

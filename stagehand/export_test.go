@@ -1,0 +1,14 @@
+package stagehand
+
+import "github.com/godot-stagehand/godot-stagehand/godotproc"
+
+// AsOldEngine reads errors from the output, as is done before Godot 4.5.
+func AsOldEngine() Option { return func(c *config) { c.readOutput = true } }
+
+// OnDesktop shares the display that DISPLAY names, as on macOS and Windows.
+func OnDesktop() Option { return func(c *config) { c.display = godotproc.Desktop } }
+
+// PID returns the engine's process id.
+func (g *Game) PID() int { return g.in.run.process.PID() }
+
+var SafePath = safePath

@@ -1,0 +1,156 @@
+package stagehand
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// A Game is a handle on a running game. It belongs to one test, or to one call
+// of Try, and to one goroutine at a time.
+type Game struct {
+	in *Instance
+	// t is where a failure is reported, unless trying is set.
+	t      test
+	trying bool
+	ctx    context.Context
+	scope  *scope
+}
+
+// test is the part of [testing.TB] that every handle has.
+type test interface{ Helper() }
+
+type noTest struct{}
+
+func (noTest) Helper() {}
+
+// A scope is the life of one handle.
+type scope struct {
+	over atomic.Bool
+	mu   sync.Mutex
+	// unfinished are the expectations that have not asserted anything yet.
+	unfinished []*origin
+}
+
+// unwind carries a failure from an operation to the Try that owns its handle.
+type unwind struct {
+	scope  *scope
+	failed *Error
+}
+
+func (u unwind) Error() string { return u.failed.Error() }
+
+func (in *Instance) handleFor(ctx context.Context, t testing.TB) *Game {
+	t.Helper()
+	g := &Game{in: in, t: t, ctx: ctx, scope: &scope{}}
+	t.Cleanup(func() {
+		t.Helper()
+		// A test that failed or was skipped never got to finish its expectations.
+		if failed := g.scope.close(); failed != nil && !t.Failed() && !t.Skipped() {
+			t.Error(failed)
+		}
+	})
+	return g
+}
+
+// For returns a handle on the same game that reports to a subtest. What the
+// subtest holds down is released when it ends.
+func (g *Game) For(t testing.TB) *Game {
+	t.Helper()
+	sub := g.in.handleFor(g.ctx, t)
+	t.Cleanup(func() {
+		t.Helper()
+		if sub.holdsInput() {
+			sub.do("For() ending", func(o *op) { o.releaseOwn() })
+		}
+	})
+	return sub
+}
+
+// Try calls play with a handle on the game. If an operation on that handle
+// fails, play is stopped there, and the failure is returned as an [*Error] and
+// does not fail the test. The handle expires when Try returns.
+func (g *Game) Try(ctx context.Context, play func(*Game)) (err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	if g.ctx != nil {
+		defer context.AfterFunc(g.ctx, func() { cancel(context.Cause(g.ctx)) })()
+	}
+	inner := &Game{in: g.in, t: g.t, trying: true, ctx: ctx, scope: &scope{}}
+	inner.scope.over.Store(g.scope.over.Load())
+	defer func() {
+		failed := inner.scope.close()
+		g.in.passHeld(inner.scope, g.scope)
+		if value := recover(); value != nil {
+			u, ours := value.(unwind)
+			if !ours || u.scope != inner.scope {
+				panic(value)
+			}
+			failed = u.failed
+		}
+		if failed != nil {
+			err = failed
+		}
+	}()
+	play(inner)
+	return nil
+}
+
+// report ends the test, or the Try, that g belongs to.
+func (g *Game) report(failed *Error) {
+	g.t.Helper()
+	if g.scope.over.Load() {
+		// There is no test left to fail, and testing's own panic would not say why.
+		panic(failed)
+	}
+	if g.trying {
+		panic(unwind{g.scope, failed})
+	}
+	g.t.(testing.TB).Fatal(failed)
+}
+
+// Frame returns how many frames the game has run.
+func (g *Game) Frame() (frame int) {
+	g.t.Helper()
+	g.do("Frame()", func(o *op) {
+		if o.in.config.realTime {
+			o.ask("", nil)
+		}
+		frame = o.in.run.frame
+	})
+	return frame
+}
+
+// Step runs exactly this many frames.
+func (g *Game) Step(frames int) *Game {
+	g.t.Helper()
+	g.do(fmt.Sprintf("Step(%d)", frames), func(o *op) {
+		o.require(frames >= 0, "a game cannot step back")
+		o.run(span{frames: frames})
+	})
+	return g
+}
+
+// Advance runs the game for d of game time, to the nearest frame.
+func (g *Game) Advance(d time.Duration) *Game {
+	g.t.Helper()
+	g.do(fmt.Sprintf("Advance(%v)", d), func(o *op) { o.run(o.spanOf(d)) })
+	return g
+}
+
+// ChangeScene replaces the current scene with the one at path, and runs frames
+// until that is ready.
+func (g *Game) ChangeScene(path string) *Game {
+	g.t.Helper()
+	g.do(fmt.Sprintf("ChangeScene(%q)", path), func(o *op) {
+		o.require(path != "", "the path is empty")
+		scene, err := o.in.project.FindScene(path)
+		o.check(ErrUnknown, err)
+		o.must("scene.change", args{"name": scene})
+		o.await(wait{op: "scene.current", awaited: "the new scene"})
+	})
+	return g
+}

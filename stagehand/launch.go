@@ -1,0 +1,122 @@
+package stagehand
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/godotproc"
+)
+
+// Launch starts the Godot project in the given folder, and returns when its
+// first frame has ended. The game is closed when the test is.
+//
+// The project needs no addon. The engine is the one that GODOT_BIN names, or
+// else the one on PATH.
+func Launch(t testing.TB, project string, opts ...Option) *Game {
+	t.Helper()
+	ctx, cancel := beforeDeadline(t)
+	t.Cleanup(cancel)
+	instance, err := start(ctx, "Launch", project, opts)
+	if err != nil {
+		t.Fatal(err)
+		return nil
+	}
+	t.Cleanup(func() {
+		t.Helper()
+		if err := instance.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return instance.handleFor(ctx, t)
+}
+
+// Start is [Launch] for a program that is not a test. ctx bounds the start
+// alone. The caller plays through [Instance.Try], and must close the instance.
+func Start(ctx context.Context, project string, opts ...Option) (*Instance, error) {
+	instance, err := start(ctx, "Start", project, opts)
+	if err != nil {
+		return nil, err
+	}
+	return instance, nil
+}
+
+func start(ctx context.Context, verb, project string, opts []Option) (*Instance, *Error) {
+	in := &Instance{projectDir: trackable(project), turn: make(chan struct{}, 1)}
+	var failed *Error
+	var err error
+	if in.config, err = configure(opts); err != nil {
+		failed = caused(ErrInvalid, err)
+	} else if in.home, err = godotproc.NewHome(); err != nil {
+		failed = caused(ErrLaunch, err)
+	} else if failed = in.launch(ctx, in.config.userData); failed != nil {
+		in.shutDown()
+	}
+	if failed != nil {
+		failed.Op = fmt.Sprintf("%s(%q)", verb, project)
+		return nil, failed
+	}
+	return in, nil
+}
+
+// launch starts an engine for in, whose user:// first gets a copy of userData.
+func (in *Instance) launch(ctx context.Context, userData string) *Error {
+	project, err := godotproc.OpenProject(in.projectDir)
+	if err != nil {
+		return caused(ErrLaunch, err)
+	}
+	engine, err := godotproc.FindEngine(ctx, "")
+	if err != nil {
+		return launchFailure(ctx, err)
+	}
+	_, _ = os.Stat(trackable(engine.Path)) // Another engine must not get a cached pass either.
+	scene, err := project.FindScene(in.config.scene)
+	if err != nil {
+		return caused(ErrLaunch, err)
+	}
+	release, err := engine.Import(ctx, project)
+	if err != nil {
+		return launchFailure(ctx, err)
+	}
+	defer release()
+	in.project, in.userDir = project, in.home.UserDir(project)
+	if userData != "" {
+		if err := copyUserData(in.userDir, userData); err != nil {
+			return caused(ErrInvalid, fmt.Errorf("UserData(%q): %w", userData, err))
+		}
+	}
+	in.held = nil
+	if in.run, err = startRun(ctx, engine, project, scene, in.home, &in.config); err != nil {
+		return launchFailure(ctx, err)
+	}
+	if failed := in.run.awaitFirstFrame(ctx); failed != nil {
+		return failed
+	}
+	return in.run.journal.takeFailure().withSeed(in)
+}
+
+func launchFailure(ctx context.Context, err error) *Error {
+	if ctx.Err() != nil {
+		return caused(ErrCanceled, context.Cause(ctx))
+	}
+	return caused(ErrLaunch, err)
+}
+
+var errTestDeadline = errors.New("the test is about to reach the -timeout of go test")
+
+// beforeDeadline returns a context that ends in time for a failure to be
+// reported with its evidence, before go test's own timeout panics.
+func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
+	if t, ok := t.(*testing.T); ok {
+		if deadline, ok := t.Deadline(); ok {
+			margin := min(10*time.Second, deadline.Sub(processStart)/4)
+			return context.WithDeadlineCause(context.Background(), deadline.Add(-margin), errTestDeadline)
+		}
+	}
+	return context.WithCancel(context.Background())
+}
+
+var processStart = time.Now()

@@ -1,0 +1,134 @@
+package stagehand
+
+import (
+	"slices"
+)
+
+// keptSteps is how many operations a crash report lists.
+const keptSteps = 8
+
+// maxChanges bounds the writes, calls and expressions within one frame. Each
+// leaves deferred calls in a queue that the engine empties only between frames.
+const maxChanges = 200_000
+
+// An op is one call of the public API while it runs. Its methods fail by
+// panicking with the op itself, which [Game.do] recovers.
+type op struct {
+	game *Game
+	in   *Instance
+	name string
+	// locator is the one that a failure is explained for, if any.
+	locator    *Locator
+	firstFrame int
+	failed     *Error
+	hasPointer bool
+	// metHandle is set once toVariant has met a Value or a Locator.
+	metHandle bool
+	// deferred runs at the end, also after a failure.
+	deferred []func()
+}
+
+// do runs one operation, and reports its failure to g's test or Try.
+func (g *Game) do(name string, body func(*op)) {
+	g.t.Helper()
+	o := &op{game: g, in: g.in, name: name}
+	if failed := o.perform(body); failed != nil {
+		failed.Op = name
+		g.report(failed)
+	}
+}
+
+func (o *op) perform(body func(*op)) *Error {
+	if o.game.scope.over.Load() {
+		return failure(ErrInvalid, "this handle was used after its test or its Try had ended").
+			hint("use a game only within the test that launched it, and call For(t) in a subtest")
+	}
+	if !o.in.busy.TryLock() {
+		return failure(ErrInvalid, "the game is being used from two goroutines at once").
+			hint("launch one game for each parallel test")
+	}
+	defer o.in.busy.Unlock()
+	if o.in.closed.Load() {
+		return failure(ErrInvalid, "the game has been closed")
+	}
+	defer func() { o.in.run.resume() }()
+	o.firstFrame = o.in.run.frame
+	o.in.steps = append(o.in.steps[max(0, len(o.in.steps)-keptSteps+1):], o.name)
+	failed := o.attempt(func() { body(o) })
+	if failed != nil {
+		failed.Frames = max(0, o.in.run.frame-o.firstFrame)
+		o.explain(failed)
+	}
+	for _, last := range slices.Backward(o.deferred) {
+		if late := o.attempt(last); failed == nil {
+			failed = late
+		}
+	}
+	return failed
+}
+
+// attempt returns the failure that ended f, if one did.
+func (o *op) attempt(f func()) (failed *Error) {
+	defer func() {
+		if o.failed != nil {
+			recover()
+			failed, o.failed = o.failed, nil
+		}
+	}()
+	f()
+	return nil
+}
+
+func (o *op) fail(failed *Error) {
+	o.failed = failed
+	panic(o)
+}
+
+// check fails if err is not nil.
+func (o *op) check(kind Kind, err error) {
+	if err != nil {
+		o.fail(caused(kind, err))
+	}
+}
+
+// require fails for a wrong use of the API.
+func (o *op) require(ok bool, format string, args ...any) {
+	if !ok {
+		o.fail(failure(ErrInvalid, format, args...))
+	}
+}
+
+// exchange makes one request, and fails if the game has raised an error.
+func (o *op) exchange(in *Instance, req request) sight {
+	if in.closed.Load() {
+		o.fail(failure(ErrCanceled, "the game was closed during the call"))
+	}
+	seen, failed := in.run.call(o.game.ctx, req)
+	if failed == nil || failed.Kind == ErrQuit {
+		if raised := in.run.journal.takeFailure(); raised != nil {
+			failed = raised
+		}
+	}
+	if failed != nil {
+		o.fail(failed)
+	}
+	return seen
+}
+
+// ask runs one of the agent's operations on the current frame.
+func (o *op) ask(name string, arguments args) sight {
+	if arguments["changes"] == true {
+		o.in.run.changes++
+		o.require(o.in.run.changes <= maxChanges, "more than %d changes within one frame; call Step in between", maxChanges)
+	}
+	return o.exchange(o.in, request{op: name, args: arguments})
+}
+
+// must is ask for an operation that has to succeed now.
+func (o *op) must(name string, arguments args) sight {
+	seen := o.ask(name, arguments)
+	if seen.Code != "ok" {
+		o.fail(refusalFor(seen).failed)
+	}
+	return seen
+}

@@ -1,0 +1,99 @@
+package stagehand
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
+	"github.com/godot-stagehand/godot-stagehand/internal/variant"
+)
+
+// A wording turns one of the agent's codes into a failure. Its texts may hold
+// {detail}, {name} (the detail in quotes), {node}, {value}, {size} and {nth}.
+type wording struct {
+	kind Kind
+	// state names the code in the history of a wait. A code without one is
+	// final: more frames cannot help.
+	state        string
+	reason, hint string
+}
+
+var wordings = map[string]wording{
+	"not_found":      {ErrNotFound, "no match", "no node matches", ""},
+	"ambiguous":      {ErrAmbiguous, "", "several nodes match", "narrow the selector, or pick one with First, Last or Nth"},
+	"several_hidden": {ErrAmbiguous, "hidden", "several nodes match, and all are hidden", ""},
+	"unknown_class":  {ErrUnknown, "", "no engine class or class_name has that name", ""},
+	"no_scene":       {ErrNotFound, "no scene", "the game has no current scene", ""},
+	"bad_scene":      {ErrInvalid, "", "the scene cannot be loaded: {detail}", ""},
+
+	"hidden":            {ErrNotActionable, "hidden", "node is hidden", ""},
+	"disabled":          {ErrNotActionable, "disabled", "node is disabled", ""},
+	"paused":            {ErrNotActionable, "paused", "node is paused, so it takes no input", ""},
+	"not_processing":    {ErrNotActionable, "not processing", "node takes no input, as its process_mode keeps it paused or disabled", ""},
+	"moving":            {ErrNotActionable, "moving", "node is still moving", ""},
+	"scrolling":         {ErrNotActionable, "scrolling", "node could not be scrolled into view", ""},
+	"no_size":           {ErrNotActionable, "without size", "node has no size", ""},
+	"off_screen":        {ErrNotActionable, "off screen", "node is off screen", ""},
+	"covered":           {ErrNotActionable, "covered", "node is covered by {node}", ""},
+	"behind_dialog":     {ErrNotActionable, "behind a dialog", "node is covered by the exclusive dialog {node}", ""},
+	"input_disabled":    {ErrNotActionable, "input disabled", "input is disabled in {node}", ""},
+	"ignores_mouse":     {ErrNotActionable, "ignoring the mouse", "node ignores the mouse", "its mouse_filter is Ignore"},
+	"not_reached":       {ErrNotActionable, "out of reach", "the pointer does not reach the node", "something keeps mouse events from its viewport, or the node has no clickable area there"},
+	"receiver_disabled": {ErrNotActionable, "", "the press would go to {node}, which is disabled or paused", ""},
+	"swallowed":         {ErrNotActionable, "", "the press never reached {node}", "an _input handler or an open popup took the event"},
+	"not_pressed":       {ErrNotActionable, "", "{node} got the press but did not fire {detail}", "it changed between the press and the release"},
+	"outside":           {ErrInvalid, "", "the point is outside the game's screen of {size}", ""},
+	"no_focus":          {ErrNotActionable, "no focus", "nothing would take the text: no field has the focus, and no script reads keys", "click the field first, or use Fill"},
+	"focus_disabled":    {ErrNotActionable, "disabled", "the focused field {node} is read-only or paused", ""},
+
+	"no_action":   {ErrUnknown, "", "the input map has no action {name}", ""},
+	"no_property": {ErrUnknown, "", "there is no property {name}", ""},
+	"no_entry":    {ErrUnknown, "no such entry", "there is no entry {name}", ""},
+	"no_method":   {ErrUnknown, "", "there is no method {name}", ""},
+	"no_signal":   {ErrUnknown, "", "there is no signal {name}", ""},
+	"no_text":     {ErrInvalid, "", "this kind of node shows no text", ""},
+	"no_checked":  {ErrInvalid, "", "this kind of node cannot be checked", ""},
+
+	"null_on_path":      {ErrUnknown, "null", "{name} is null or has been freed", ""},
+	"wrong_type":        {ErrInvalid, "", "the value does not fit the property's type, {detail}", ""},
+	"not_taken":         {ErrNotActionable, "", "the write did not take: the property is now {value}", "it is read-only, or its setter changed the value"},
+	"wrong_count":       {ErrInvalid, "", "wrong number of arguments for {detail}", ""},
+	"wrong_argument":    {ErrInvalid, "", "argument {nth} has the wrong type for {detail}", ""},
+	"bad_expression":    {ErrInvalid, "", "the expression does not compile: {detail}", ""},
+	"expression_failed": {ErrInvalid, "", "the expression failed: {detail}", ""},
+	"running":           {ErrAssertion, "running", "the coroutine has not returned", ""},
+	"awaits":            {ErrInvalid, "", "a condition cannot await", "use Eval or Call for a coroutine"},
+	"freed":             {ErrInvalid, "", "an object in the value has been freed", ""},
+	"too_deep":          {ErrInvalid, "", "the value contains itself, or is nested deeper than the limit of 100", ""},
+	"too_large":         {ErrInvalid, "", "the value is above the limit of 4,000,000 elements or 192 MiB", ""},
+	"headless":          {ErrUnsupported, "", "a headless game draws nothing", "launch it without Headless()"},
+}
+
+// A refusal is a result that is not "ok", in words.
+type refusal struct {
+	failed *Error
+	state  string
+}
+
+var undeclared = regexp.MustCompile(`(?:Identifier|Function) "(\w+)`)
+
+func refusalFor(seen sight) refusal {
+	w, known := wordings[seen.Code]
+	if !known {
+		return refusal{failed: failure(ErrInternal, "the agent could not carry out the request (code %q)", seen.Code)}
+	}
+	if strings.Contains(w.reason, "{") {
+		w.reason = strings.TrimRight(strings.NewReplacer(
+			"{detail}", seen.Detail, "{name}", strconv.Quote(seen.Detail), "{node}", seen.Node.String(),
+			"{value}", variant.Describe(seen.Value), "{nth}", strconv.Itoa(seen.Count+1),
+			"{size}", strconv.Itoa(int(seen.Size.X))+"x"+strconv.Itoa(int(seen.Size.Y)),
+		).Replace(w.reason), ": ")
+	}
+	if m := undeclared.FindStringSubmatch(seen.Detail); m != nil {
+		w.hint = suggest.Hint(m[1], seen.Names)
+	} else if w.kind == ErrUnknown && len(seen.Names) > 0 {
+		w.hint = suggest.Hint(seen.Detail, seen.Names)
+	}
+	return refusal{failure(w.kind, "%s", w.reason).hint(w.hint), w.state}
+}

@@ -1,0 +1,116 @@
+package stagehand_test
+
+import (
+	"image"
+	"image/color"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/godot-stagehand/godot-stagehand/stagehand"
+	"github.com/godot-stagehand/godot-stagehand/visual"
+)
+
+func TestScreenshotShowsTheLatestChange(t *testing.T) {
+	t.Parallel()
+	game := drawn(t, "menu")
+	swatch := game.Find("name:Swatch")
+	assert.Equal(t, image.Rect(0, 0, 640, 480), game.Screenshot().Bounds())
+	picture := swatch.Set("color", Color{B: 1, A: 1}).Screenshot()
+	assert.Equal(t, image.Rect(0, 0, 40, 20), picture.Bounds())
+	assert.Equal(t, color.NRGBA{B: 255, A: 255}, picture.At(0, 0))
+	assert.Equal(t, color.NRGBA{B: 255, A: 255}, picture.At(39, 19))
+	assert.Equal(t, 1, game.Frame())
+	fails(t, headless(t, "menu"), ErrUnsupported, func(g *Game) { g.Screenshot() }, "Headless()")
+}
+
+func TestCheapFramesChangeNothing(t *testing.T) {
+	t.Parallel()
+	for _, scene := range []string{"notifiers", "particles", "particles_3d", "shader_time", "painting", "split_screen"} {
+		t.Run(scene, func(t *testing.T) {
+			t.Parallel()
+			play := func(opts ...Option) (*Game, *Locator) {
+				game := drawn(t, "drawing", opts...)
+				game.Step(7).Find("name:Main").Call(scene)
+				return game, game.Find("name:Main")
+			}
+			full, fullMain := play(DrawEveryFrame())
+			cheap, cheapMain := play()
+			blind, blindMain := play(Headless())
+			for range 3 {
+				diff := visual.Compare(full.Step(40).Screenshot(), cheap.Step(40).Screenshot())
+				assert.True(t, diff.Match(), "frame %d: %v", cheap.Frame(), diff)
+				blind.Step(40)
+				const state = "str([history, sleeper.process_mode, flat_is_on_screen(), randi()])"
+				want := fullMain.Eval(state).String()
+				assert.Equal(t, want, cheapMain.Eval(state).String())
+				assert.Equal(t, want, blindMain.Eval(state).String(), "headless")
+			}
+			if scene == "notifiers" {
+				assert.Len(t, decoded[[]string](fullMain.Get("history")), 4)
+			}
+		})
+	}
+}
+
+func TestTheGameCanLookAtItsOwnPicture(t *testing.T) {
+	t.Parallel()
+	game := drawn(t, "drawing")
+	game.Find("name:Main").Call("notifiers")
+	for _, awaited := range []bool{true, false} {
+		assert.Equal(t, Vector2{X: 640, Y: 480}, game.Step(3).Find("name:Main").Call("photo", awaited).Vector2())
+	}
+	headless(t, "drawing").Find("name:Main").Call("drawn")
+}
+
+func TestHeadlessRefusesWhatItCannotMatch(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "drawing")
+	game.Find("/root").Set("use_occlusion_culling", true)
+	game.Find("name:Main").Call("notifiers")
+	fails(t, game, ErrGame, func(g *Game) { g.Step(1) }, "occlusion culling", "without Headless()")
+}
+
+func TestGoldenLifeCycle(t *testing.T) {
+	game := drawn(t, "menu")
+	t.Chdir(t.TempDir())
+	golden := filepath.Join("testdata", "golden", t.Name(), "menu.png")
+	check := func() *spy { return spyOn(t, func(t testing.TB) { game.For(t).Expect().ToMatchScreenshot("menu") }) }
+
+	t.Setenv("STAGEHAND_UPDATE", "")
+	assert.Contains(t, check().message(), "write it with go test -update")
+	assert.NoFileExists(t, golden)
+
+	t.Setenv("STAGEHAND_UPDATE", "1")
+	assert.Equal(t, []string{"stagehand: wrote the new golden " + golden}, check().logs)
+	assert.FileExists(t, "testdata/golden/.gdignore")
+
+	t.Setenv("STAGEHAND_UPDATE", "")
+	assert.Empty(t, check().message())
+	before, err := os.ReadFile(golden)
+	require.NoError(t, err)
+	game.Find("name:Swatch").Set("color.r", 254.0/255)
+	message := check().message()
+	assert.Contains(t, message, "800 of 307200 pixels differ")
+	for _, label := range []string{"actual", "difference", "screenshot", "log"} {
+		path := regexp.MustCompile(label + `: +(\S+)`).FindStringSubmatch(message)
+		require.NotNil(t, path, message)
+		assert.FileExists(t, path[1])
+	}
+	after, err := os.ReadFile(golden)
+	require.NoError(t, err)
+	assert.Equal(t, before, after)
+}
+
+func TestNamesBecomeSafeDistinctPaths(t *testing.T) {
+	for name, want := range map[string]string{
+		"TestA/plain_é#01": "TestA/plain_é#01", "a:b*?": "a%3Ab%2A%3F", "a%3Ab": "a%253Ab",
+		"../up": "%2E%2E/up", "nul/COM1.x": "%6Eul/%43OM1.x", "a//b.": "a/%/b%2E",
+	} {
+		assert.Equal(t, filepath.FromSlash(want), SafePath(name))
+	}
+}

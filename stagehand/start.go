@@ -1,0 +1,79 @@
+package stagehand
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"image"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/enginelog"
+	"github.com/godot-stagehand/godot-stagehand/internal/overlay"
+	"github.com/godot-stagehand/godot-stagehand/internal/variant"
+	"github.com/godot-stagehand/godot-stagehand/internal/wire"
+)
+
+// firstWithLogger is the Godot 4 release in which scripts can listen to errors.
+const firstWithLogger = 5
+
+// startRun starts the engine with the agent in it.
+func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.Project, scene string, home *godotproc.Home, c *config) (*run, error) {
+	agent, err := overlay.InstallAgent()
+	if err != nil {
+		return nil, err
+	}
+	rewritten, err := overlay.Build(project.Dir, project.Files, agent)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{config: c, rules: overlay.Rules(agent), journal: journal{allowed: c.allowed}}
+	if r.listener, err = wire.Listen(); err != nil {
+		return nil, err
+	}
+	size := cmp.Or(c.size, project.WindowSize())
+	launch := godotproc.Config{Project: project, Home: home, Display: c.display, Size: size}
+	if engine.Minor < firstWithLogger || c.readOutput {
+		r.output = enginelog.NewReader()
+		launch.Output = r.output
+	}
+	settings, err := variant.Marshal(args{
+		"port": r.listener.Port, "token": r.listener.Token, "agent": agent, "home": filepath.ToSlash(home.Dir),
+		"overlay": filepath.ToSlash(rewritten.Archive), "shims": rewritten.Shims,
+		"hooks_drawing": rewritten.HooksDrawing, "csharp": project.UsesCSharp(), "strict": project.WarningsAreErrors(),
+		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll, "seed": c.seed,
+		"size": vector(size), "desktop": c.display.OnDesktop(), "show": false,
+	})
+	if err == nil {
+		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")
+		launch.Args = engineArgs(c, agent, scene, locale)
+		launch.Env = slices.Concat([]string{"LANG=" + locale, "LC_ALL=C.UTF-8"}, c.env,
+			[]string{"STAGEHAND_AGENT=" + base64.StdEncoding.EncodeToString(settings)})
+		r.process, err = engine.Start(ctx, launch)
+	}
+	if err != nil {
+		r.listener.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func engineArgs(c *config, agent, scene, locale string) []string {
+	list := []string{"--script", agent + "/boot.gd", "--language", locale, "--render-thread", "safe"}
+	if !c.realTime {
+		list = append(list, "--fixed-fps", strconv.Itoa(frameRate))
+	}
+	// Every engine knows the bare form, but only for a path.
+	if strings.HasPrefix(scene, "uid://") {
+		list = append(list, "--scene")
+	}
+	if list = append(list, scene); len(c.args) > 0 && !slices.Contains(c.args, "--") {
+		list = append(list, "--")
+	}
+	return append(list, c.args...)
+}
+
+func vector(p image.Point) Vector2i { return Vector2i{X: p.X, Y: p.Y} }

@@ -1,0 +1,19 @@
+package stagehand
+
+import (
+	"path/filepath"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
+)
+
+// copyUserData copies what links point to, so the game cannot write to the original.
+func copyUserData(to, from string) error {
+	list, err := projectfs.Scan(trackable(from))
+	for _, file := range list {
+		if err == nil {
+			err = files.Copy(filepath.Join(to, file.Path), filepath.Join(from, file.Path))
+		}
+	}
+	return err
+}

@@ -1,0 +1,4 @@
+extends Node
+
+func f() -> void:
+	var = 1

@@ -1,0 +1,5 @@
+shader_type canvas_item;
+
+void fragment() {
+	COLOR = nonsense;
+}
