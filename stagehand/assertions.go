@@ -16,10 +16,23 @@ func (e *Expectation) ToExist() {
 	e.count("ToExist()", "a match", func(n int) bool { return n > 0 })
 }
 
-// ToHaveCount asserts that exactly n nodes match, visible or not.
+// ToHaveCount asserts that exactly n nodes match, visible or not, or that a
+// [Watch] has seen exactly n events.
 func (e *Expectation) ToHaveCount(n int) {
 	e.subject.game.t.Helper()
-	e.count(fmt.Sprintf("ToHaveCount(%d)", n), matches(n), func(got int) bool { return got == n })
+	call := fmt.Sprintf("ToHaveCount(%d)", n)
+	if e.watch == nil {
+		e.count(call, matches(n), func(got int) bool { return got == n })
+		return
+	}
+	e.assert(call, func(o *op) {
+		e.watch.ask(o)
+		e.check(o, condition{"watch.count", e.watch.id, times(n), func(seen sight) claim {
+			return claim{seen.Count == n, times(seen.Count), func() *Error {
+				return failure(ErrAssertion, "there have been %s, %s", times(seen.Count), e.want(times(n))).with("seen", listEvents(e.watch.fetch(o)))
+			}}
+		}})
+	})
 }
 
 func matches(n int) string {
@@ -67,6 +80,12 @@ func (e *Expectation) ToBeEnabled() {
 func (e *Expectation) ToBeChecked() {
 	e.subject.game.t.Helper()
 	e.state("ToBeChecked()", "checked", "unchecked", true)
+}
+
+// ToBeSelected asserts that an item, such as a tab or a row, is selected.
+func (e *Expectation) ToBeSelected() {
+	e.subject.game.t.Helper()
+	e.state("ToBeSelected()", "selected", "not selected", true)
 }
 
 // ToBeFocused asserts that key presses go to the node.
@@ -129,24 +148,25 @@ func (e *Expectation) text(verb, want, relation string, holds func(string) bool)
 func (e *Expectation) ToHaveProperty(name string, want any, opts ...cmp.Option) {
 	e.subject.game.t.Helper()
 	e.assert(fmt.Sprintf("ToHaveProperty(%q, %s)", name, showArguments(want)), func(o *op) {
-		converted := o.toVariant(want)
-		if o.metHandle {
-			want = variant.Plain(converted)
-		}
-		opts = append([]cmp.Option{cmp.Comparer(func(a, b Object) bool { return a.ID == b.ID })}, opts...)
-		wanted := variant.Describe(converted)
+		wanted := variant.Describe(o.toVariant(want))
 		e.check(o, condition{"properties.read", e.subject.query(args{"name": name}), name + " to be " + wanted, func(seen sight) claim {
-			want, got := alike(want, seen)
-			return claim{o.equal(want, got, opts), fmt.Sprintf("%.30s", variant.Format(seen.Value)), func() *Error {
+			return claim{o.matches(want, seen, opts...), fmt.Sprintf("%.30s", variant.Format(seen.Value)), func() *Error {
+				want, got := o.alike(want, seen)
 				return failure(ErrAssertion, "%s is %s, %s", name, variant.Describe(seen.Value), e.want(wanted)).
-					with(labelDiff, difference(want, got, opts...))
+					with(labelDiff, difference(want, got, cmp.Options(opts), sameObject))
 			}}
 		}})
 	})
 }
 
+var sameObject = cmp.Comparer(func(a, b Object) bool { return a.ID == b.ID })
+
 // alike returns want and what was seen in one Go type, where they fit one.
-func alike(want any, seen sight) (any, any) {
+func (o *op) alike(want any, seen sight) (any, any) {
+	o.metHandle = false
+	if converted := o.toVariant(want); o.metHandle {
+		want = variant.Plain(converted)
+	}
 	// An approximate option works on floats, also for a want written as 300.
 	if _, isFloat := seen.Value.(float64); isFloat {
 		if n, isInt := want.(int); isInt && n == int(float64(n)) {
@@ -156,12 +176,13 @@ func alike(want any, seen sight) (any, any) {
 	return want, variant.Like(seen.Value, want, seen.Single)
 }
 
-// equal turns go-cmp's panics, which explain a misuse, into failures.
-func (o *op) equal(want, got any, opts []cmp.Option) bool {
+// matches compares with go-cmp, whose panics explain a misuse and become failures.
+func (o *op) matches(want any, seen sight, opts ...cmp.Option) bool {
+	want, got := o.alike(want, seen)
 	var misuse any
 	equal := func() bool {
 		defer func() { misuse = recover() }()
-		return cmp.Equal(want, got, opts...)
+		return cmp.Equal(want, got, cmp.Options(opts), sameObject)
 	}()
 	o.require(misuse == nil, "go-cmp cannot compare a %v: %v", reflect.TypeOf(want), misuse)
 	return equal
@@ -182,21 +203,23 @@ func difference(want, got any, opts ...cmp.Option) string {
 // The expression must give a bool.
 func (e *Expectation) ToSatisfy(expression string) {
 	e.subject.game.t.Helper()
-	e.assert(fmt.Sprintf("ToSatisfy(%.200q)", expression), func(o *op) {
-		e.check(o, condition{"code.test", o.compile(e.subject, expression), expression, func(seen sight) claim {
-			holds, isBool := seen.Value.(bool)
-			o.require(isBool, "the expression gives %s, and must give a bool", variant.Describe(seen.Value))
-			return claim{holds, fmt.Sprint(holds), func() *Error {
-				return failure(ErrAssertion, "the expression is %v", holds).with("where", o.operands(e.subject, expression))
-			}}
-		}})
-	})
+	e.assert(fmt.Sprintf("ToSatisfy(%.200q)", expression), func(o *op) { e.satisfy(o, expression) })
+}
+
+func (e *Expectation) satisfy(o *op, expression string) {
+	e.check(o, condition{"code.test", o.compile(e.subject, expression), expression, func(seen sight) claim {
+		holds, isBool := seen.Value.(bool)
+		o.require(isBool, "the expression gives %s, and must give a bool", variant.Describe(seen.Value))
+		return claim{holds, fmt.Sprint(holds), func() *Error {
+			return failure(ErrAssertion, "the expression is %v", holds).with("where", o.operands(e.subject, expression))
+		}}
+	}})
 }
 
 func (e *Expectation) assertOnNode(call string, body func(*op)) {
 	e.subject.game.t.Helper()
 	e.assert(call, func(o *op) {
-		o.require(o.locator != nil, "this assertion is about a node: start it with Find")
+		o.require(o.locator != nil && e.watch == nil, "this assertion is about a node: start it with Find")
 		body(o)
 	})
 }

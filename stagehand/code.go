@@ -2,8 +2,10 @@ package stagehand
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/enginelog"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdscript"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -22,11 +24,10 @@ func (l *Locator) Get(property string) Value {
 // that would lose anything, or if the property does not then hold the value.
 func (l *Locator) Set(property string, value any) *Locator {
 	l.game.t.Helper()
-	l.do(fmt.Sprintf("Set(%q, %s)", property, showArguments(value)), func(o *op) {
+	return l.act(fmt.Sprintf("Set(%q, %s)", property, showArguments(value)), func(o *op) {
 		pinned := o.awaitOne(l)
 		o.must("properties.write", pinned.query(args{"name": property, "value": o.toVariant(value), "changes": true}))
 	})
-	return l
 }
 
 // Call calls a method of the node and returns its result. It advances frames
@@ -72,10 +73,33 @@ func (o *op) compile(l *Locator, expression string) args {
 	return l.query(args{"pieces": parsed.Pieces, "is_call": parsed.IsCall, "subject": gdscript.Subject})
 }
 
+// claimErrors makes the errors of an expression its own failure, and returns
+// those that are the game's.
+func (s *sight) claimErrors(errors []enginelog.Entry, isCall bool) []enginelog.Entry {
+	var reason string
+	errors = slices.DeleteFunc(errors, func(e enginelog.Entry) bool {
+		own := strings.HasPrefix(e.File, "gdscript://")
+		// The agent may try a second way to compile it.
+		if own && reason == "" && strings.HasPrefix(e.Text, "Parse Error") == (s.Code == "bad_expression") {
+			reason = e.Text
+		}
+		return own
+	})
+	switch {
+	case isCall && strings.Contains(reason, `returns "void"`):
+		*s = sight{Code: "ok"} // Nothing tells beforehand that a call on an untyped value returns nothing.
+	case s.Code == "bad_expression":
+		s.Detail = reason
+	case reason != "":
+		*s = sight{Code: "expression_failed", Detail: reason}
+	}
+	return errors
+}
+
 // finish waits for code that has turned out to be a coroutine.
 func (o *op) finish(seen sight) sight {
 	if seen.Code == "running" {
-		return o.await(wait{op: "code.outcome", awaited: "the coroutine to return"})
+		return o.await(wait{op: "code.outcome", args: args{"is_call": o.in.run.asked.args["is_call"]}, awaited: "the coroutine to return"})
 	}
 	if seen.Code != "ok" {
 		o.fail(refusalFor(seen).failed)
@@ -92,9 +116,8 @@ func (o *op) toVariant(value any) any {
 			o.metHandle = true
 			return v.variant, true
 		case *Locator:
-			o.require(v != nil && v.game.in == o.in, "a locator in the value is nil or belongs to another game")
 			subject := o.locator
-			o.locator, o.metHandle = v, true
+			o.locator, o.metHandle = o.own(v), true
 			node := o.must("nodes.identify", v.query(nil)).Node
 			o.locator = subject
 			return Object{ID: node.ID, Class: node.Class, Path: node.Path}, true

@@ -14,7 +14,9 @@ import (
 // timeout has passed. An Expectation that asserts nothing fails the test.
 type Expectation struct {
 	subject *Locator
-	origin  *origin
+	// watch is set if the assertion is about its events.
+	watch  *Watch
+	origin *origin
 	// name is the expectation as it was written, from Expect() on.
 	name       string
 	negated    bool

@@ -99,10 +99,10 @@ func TestToEmit(t *testing.T) {
 	game.Find("name:Main").Expect().ToEmit("started", func() { game.Find("text:Start").Click() })
 	game.Find("name:Main").Expect().Not().ToEmit("started", func() { game.Find("text:Restart").Click() })
 	game.Find("name:Boss").Expect().ToEmit("tree_exited", func() { game.Find("name:Boss").Call("queue_free") })
-	fails(t, game, ErrAssertion, func(g *Game) { g.Find("name:Main").Expect().ToEmit("started", nil) }, "emitted 0 times")
+	fails(t, game, ErrAssertion, func(g *Game) { g.Find("name:Main").Expect().ToEmit("started", nil) }, "there has not been an emission of started")
 	fails(t, game, ErrAssertion, func(g *Game) {
 		g.Find("name:Main").Expect().Not().ToEmit("started", func() { g.Find("text:Start").Click() })
-	}, "emitted once")
+	}, "there has been", "[1 Button(/root/Main/Menu/Start)]")
 	fails(t, game, ErrUnknown, func(g *Game) { g.Find("name:Main").Expect().ToEmit("startd", nil) }, `did you mean "started"?`)
 }
 

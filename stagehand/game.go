@@ -64,7 +64,9 @@ func (g *Game) For(t testing.TB) *Game {
 	t.Cleanup(func() {
 		t.Helper()
 		if sub.holdsInput() {
-			sub.do("For() ending", func(o *op) { o.releaseOwn() })
+			sub.do("For() ending", func(o *op) {
+				o.releaseWhere(func(h heldInput) bool { return h.scope == sub.scope })
+			})
 		}
 	})
 	return sub
@@ -137,20 +139,18 @@ func (g *Game) Step(frames int) *Game {
 // Advance runs the game for d of game time, to the nearest frame.
 func (g *Game) Advance(d time.Duration) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("Advance(%v)", d), func(o *op) { o.run(o.spanOf(d)) })
-	return g
+	return g.act(fmt.Sprintf("Advance(%v)", d), func(o *op) { o.run(o.spanOf(d)) })
 }
 
 // ChangeScene replaces the current scene with the one at path, and runs frames
 // until that is ready.
 func (g *Game) ChangeScene(path string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("ChangeScene(%q)", path), func(o *op) {
+	return g.act(fmt.Sprintf("ChangeScene(%q)", path), func(o *op) {
 		o.require(path != "", "the path is empty")
 		scene, err := o.in.project.FindScene(path)
 		o.check(ErrUnknown, err)
 		o.must("scene.change", args{"name": scene})
 		o.await(wait{op: "scene.current", awaited: "the new scene"})
 	})
-	return g
 }

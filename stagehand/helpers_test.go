@@ -143,3 +143,11 @@ func TestMain(m *testing.M) {
 		os.RemoveAll(artifacts)
 	}
 }
+
+// heard returns what a fixture has noted since the last call.
+func heard(game *Game) []string {
+	main := game.Find("name:Main")
+	noted := decoded[[]string](main.Get("heard"))
+	main.Eval("heard.clear()")
+	return noted
+}

@@ -76,15 +76,32 @@ func (o *op) up(inputs ...input) {
 	o.settle()
 }
 
-// releaseOwn releases what the operation's handle has pressed.
-func (o *op) releaseOwn() {
-	var own []input
-	for _, h := range o.in.held {
-		if h.scope == o.game.scope {
-			own = append(own, h.input)
+// strike presses and releases each set of inputs, all within the next frame.
+func (o *op) strike(strokes ...[]input) {
+	const batch = 4000
+	var events []event
+	for _, inputs := range strokes {
+		for _, in := range inputs {
+			events = append(events, in.down)
+		}
+		for _, in := range slices.Backward(inputs) {
+			events = append(events, in.up)
 		}
 	}
-	o.release(own...)
+	for some := range slices.Chunk(events, batch) {
+		o.must("input.send", args{"events": some})
+	}
+}
+
+// releaseWhere releases some of what is held, and lets the game handle that.
+func (o *op) releaseWhere(which func(heldInput) bool) {
+	var inputs []input
+	for _, h := range o.in.held {
+		if which(h) {
+			inputs = append(inputs, h.input)
+		}
+	}
+	o.release(inputs...)
 	o.settle()
 }
 
@@ -119,32 +136,48 @@ func (o *op) action(name string) input {
 // tick, and releases it.
 func (g *Game) PressAction(name string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("PressAction(%q)", name), func(o *op) { o.hold(o.settle, o.action(name)) })
-	return g
+	return g.act(fmt.Sprintf("PressAction(%q)", name), func(o *op) { o.hold(o.settle, o.action(name)) })
 }
 
 // ActionDown presses an action and runs a frame. It stays down until
 // [Game.ActionUp] or the end of the test.
 func (g *Game) ActionDown(name string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("ActionDown(%q)", name), func(o *op) { o.down(o.action(name)) })
-	return g
+	return g.act(fmt.Sprintf("ActionDown(%q)", name), func(o *op) { o.down(o.action(name)) })
 }
 
 // ActionUp releases an action and runs a frame.
 func (g *Game) ActionUp(name string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("ActionUp(%q)", name), func(o *op) { o.up(o.action(name)) })
-	return g
+	return g.act(fmt.Sprintf("ActionUp(%q)", name), func(o *op) { o.up(o.action(name)) })
+}
+
+// HoldUntil keeps an action pressed until an expression is true of a node, as
+// [Expectation.ToSatisfy] would wait for it, and runs one more frame for the
+// release:
+//
+//	game.HoldUntil("move_right", player, "position.x > 300")
+func (g *Game) HoldUntil(action string, node *Locator, expression string) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("HoldUntil(%q, %v, %q)", action, node, expression), func(o *op) {
+		o.holdUntil(node, expression, o.action(action))
+	})
+}
+
+func (o *op) holdUntil(node *Locator, expression string, inputs ...input) {
+	o.locator = o.own(node)
+	o.hold(func() {
+		o.settle()
+		(&Expectation{subject: node}).satisfy(o, expression)
+	}, inputs...)
 }
 
 // Hold keeps an action pressed for exactly the frames of d, and runs one more
 // for the release.
 func (g *Game) Hold(action string, d time.Duration) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("Hold(%q, %v)", action, d), func(o *op) {
+	return g.act(fmt.Sprintf("Hold(%q, %v)", action, d), func(o *op) {
 		o.require(d > 0, "the duration must be positive")
 		o.hold(func() { o.run(o.spanOf(d)) }, o.action(action))
 	})
-	return g
 }

@@ -9,14 +9,6 @@ import (
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// drain returns the events that the fixture has seen since the last drain.
-func drain(game *Game) []string {
-	main := game.Find("name:Main")
-	events := decoded[[]string](main.Get("events"))
-	main.Eval("events.clear()")
-	return events
-}
-
 func TestAPressIsSeenOnceByEveryKindOfCode(t *testing.T) {
 	bothWays(t, "menu", func(t *testing.T, game *Game) {
 		main := game.Find("name:Main")
@@ -25,7 +17,7 @@ func TestAPressIsSeenOnceByEveryKindOfCode(t *testing.T) {
 			game.Eval(setup)
 			game.PressAction("jump").PressKey("Space")
 			presses += 2
-			assert.Equal(t, []string{"+jump", "-jump", "+Space", "-Space"}, drain(game))
+			assert.Equal(t, []string{"+jump", "-jump", "+Space", "-Space"}, heard(game))
 			assert.EqualValues(t, presses, main.Get("jumps_in_process").Int(), setup)
 			assert.EqualValues(t, presses, main.Get("jumps_in_physics").Int(), setup)
 		}
@@ -45,13 +37,13 @@ func TestKeys(t *testing.T) {
 	t.Parallel()
 	game := headless(t, "menu")
 	game.PressKey("ctrl+s")
-	assert.Equal(t, []string{"+Ctrl", "+Ctrl+S", "saved", "-Ctrl+S", "-Ctrl"}, drain(game))
+	assert.Equal(t, []string{"+Ctrl", "+Ctrl+S", "saved", "-Ctrl+S", "-Ctrl"}, heard(game))
 	game.KeyDown("Ctrl").PressKey("S")
 	assert.True(t, game.Eval("Input.is_key_pressed(KEY_CTRL)").Bool())
 	game.KeyUp("Ctrl")
-	assert.Equal(t, []string{"+Ctrl", "+Ctrl+S", "saved", "-Ctrl+S", "-Ctrl"}, drain(game))
+	assert.Equal(t, []string{"+Ctrl", "+Ctrl+S", "saved", "-Ctrl+S", "-Ctrl"}, heard(game))
 	game.PressKey("Esc").PressKey("page down").PressKey("F5").PressKey("+")
-	assert.Equal(t, []string{"+Escape", "-Escape", "+PageDown", "-PageDown", "+F5", "-F5", "+Shift", "+Shift+Equal", "-Shift+Equal", "-Shift"}, drain(game))
+	assert.Equal(t, []string{"+Escape", "-Escape", "+PageDown", "-PageDown", "+F5", "-F5", "+Shift", "+Shift+Equal", "-Shift+Equal", "-Shift"}, heard(game))
 	fails(t, game, ErrUnknown, func(g *Game) { g.PressKey("Ctrl+Entr") }, `did you mean "Enter"?`)
 }
 

@@ -28,6 +28,8 @@ type journal struct {
 	// operation. Equal ones are folded.
 	errors, fatal []enginelog.Entry
 	lines         []enginelog.Entry
+	// forgotten counts the lines that came before those.
+	forgotten int
 }
 
 // record files one reply's entries. While the game is quitting, only errors in
@@ -38,6 +40,7 @@ func (j *journal) record(batch enginelog.Batch, frame int, quitting bool) {
 		j.lines = append(j.lines, line)
 	}
 	if len(j.lines) > 2*keptLines {
+		j.forgotten += len(j.lines) - keptLines
 		j.lines = slices.Clone(j.lines[len(j.lines)-keptLines:])
 	}
 	for _, e := range batch.Errors {

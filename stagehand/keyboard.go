@@ -159,8 +159,7 @@ func (o *op) typedText(text string) [][]input {
 // letter case; "A" is the key, and "Shift+A" types a capital.
 func (g *Game) PressKey(key string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("PressKey(%q)", key), func(o *op) { o.hold(o.settle, o.chord(key)...) })
-	return g
+	return g.act(fmt.Sprintf("PressKey(%q)", key), func(o *op) { o.hold(o.settle, o.chord(key)...) })
 }
 
 // KeyDown presses a key, named as for [Game.PressKey], and runs a frame. It
@@ -168,15 +167,21 @@ func (g *Game) PressKey(key string) *Game {
 // to the clicks and keys in between.
 func (g *Game) KeyDown(key string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("KeyDown(%q)", key), func(o *op) { o.down(o.chord(key)...) })
-	return g
+	return g.act(fmt.Sprintf("KeyDown(%q)", key), func(o *op) { o.down(o.chord(key)...) })
 }
 
 // KeyUp releases a key and runs a frame.
 func (g *Game) KeyUp(key string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("KeyUp(%q)", key), func(o *op) { o.up(o.chordHeld(key)...) })
-	return g
+	return g.act(fmt.Sprintf("KeyUp(%q)", key), func(o *op) { o.up(o.chordHeld(key)...) })
+}
+
+// HoldKeyUntil is [Game.HoldUntil] for a key.
+func (g *Game) HoldKeyUntil(key string, node *Locator, expression string) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("HoldKeyUntil(%q, %v, %q)", key, node, expression), func(o *op) {
+		o.holdUntil(node, expression, o.chord(key)...)
+	})
 }
 
 // chordHeld is chord for a release, which includes the modifiers that are down.
@@ -191,12 +196,11 @@ func (o *op) chordHeld(combination string) []input {
 // first advances frames until something would take the text.
 func (g *Game) Type(text string) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("Type(%.200q)", text), func(o *op) {
+	return g.act(fmt.Sprintf("Type(%.200q)", text), func(o *op) {
 		strokes := o.typedText(text)
 		o.await(wait{op: "input.ready_to_type", args: args{"changes": true}, awaited: "a focused field"})
 		for _, keys := range strokes {
 			o.hold(o.settle, keys...)
 		}
 	})
-	return g
 }

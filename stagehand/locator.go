@@ -94,6 +94,13 @@ func (l *Locator) Nth(i int) *Locator {
 	return l.then(fmt.Sprintf("Nth(%d)", i), part{Kind: "nth", Index: int64(i)})
 }
 
+// Cell locates one cell of a TileMapLayer, painted or not. Its properties are
+// coords, source_id and atlas_coords.
+func (l *Locator) Cell(x, y int) *Locator {
+	call := fmt.Sprintf("Cell(%d, %d)", x, y)
+	return l.then(call, part{Kind: "cell", Cell: Vector2i{X: x, Y: y}, text: call + ", which needs a TileMapLayer"})
+}
+
 // All returns Nth(i) for each node that matches now. It takes no frames.
 func (l *Locator) All() []*Locator {
 	l.game.t.Helper()
@@ -163,4 +170,17 @@ func (l *Locator) pinned(t target) *Locator {
 // awaitOne waits until l has one match, and pins it.
 func (o *op) awaitOne(l *Locator) *Locator {
 	return l.pinned(o.await(wait{op: "nodes.identify", args: l.query(nil), awaited: "one node"}).Node)
+}
+
+// act is do for an action, which returns its receiver.
+func (l *Locator) act(call string, body func(*op)) *Locator {
+	l.game.t.Helper()
+	l.do(call, body)
+	return l
+}
+
+// own checks a locator that was passed as an argument.
+func (o *op) own(l *Locator) *Locator {
+	o.require(l != nil && l.game.in == o.in, "the locator is nil, or belongs to another game")
+	return l
 }

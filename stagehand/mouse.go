@@ -6,14 +6,25 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 )
 
-// Godot's mouse buttons.
-const buttonLeft = 1
+// A MouseButton is one of the mouse's buttons.
+type MouseButton int
 
-func mouseButton(index int, double bool) input {
+// The mouse's buttons.
+const (
+	LeftButton MouseButton = iota + 1
+	RightButton
+	MiddleButton
+	wheelUp
+	wheelDown
+	wheelLeft
+	wheelRight
+)
+
+func (b MouseButton) input(double bool) input {
 	button := func(pressed bool) event {
-		return event{"InputEventMouseButton", args{"button_index": index, "pressed": pressed, "double_click": double && pressed}}
+		return event{"InputEventMouseButton", args{"button_index": b, "pressed": pressed, "double_click": double && pressed}}
 	}
-	return input{fmt.Sprint("mouse ", index), button(true), button(false)}
+	return input{fmt.Sprint("mouse ", int(b)), button(true), button(false)}
 }
 
 // takePointer waits for the game's turn with the desktop's pointer, where it has
@@ -28,9 +39,19 @@ func (o *op) takePointer() {
 	o.deferred = append(o.deferred, release, func() { o.ask("input.give_back", nil) })
 }
 
-// aim waits until the pointer is on l's node. It returns that node, pinned, and
-// what was seen. With press, the node must also be able to take a press.
-func (o *op) aim(l *Locator, press bool, more args) (*Locator, sight) {
+// An aimed is a target that the pointer is on.
+type aimed struct {
+	// Locator is pinned to the target.
+	*Locator
+	// point is in the root viewport's coordinates.
+	point     Vector2
+	mobile    bool
+	arguments args
+}
+
+// aim waits until the pointer is on l's node. With press, the node must also be
+// able to take a press.
+func (o *op) aim(l *Locator, press bool, more args) aimed {
 	o.takePointer()
 	arguments := l.query(more)
 	arguments["press"], arguments["changes"] = press, true
@@ -38,29 +59,142 @@ func (o *op) aim(l *Locator, press bool, more args) (*Locator, sight) {
 	if press {
 		awaited = "one node that is visible, enabled, still and uncovered"
 	}
-	seen := o.await(wait{op: "aim.aim", args: arguments, awaited: awaited})
-	return l.pinned(seen.Node), seen
+	landing := wait{op: "aim.aim", args: arguments, awaited: awaited}
+	seen := o.await(landing)
+	if seen.Mobile {
+		// The physics server learns of new and moved bodies only on a tick.
+		o.settle()
+		seen = o.await(landing)
+	}
+	return aimed{l.pinned(seen.Node), seen.Point, seen.Mobile, arguments}
 }
 
-// click presses and releases a button where the last aim left the pointer, and
-// confirms that the press arrived.
-func (o *op) click(button int, double bool) {
-	o.must("receipt.watch", args{"mask": 1 << (button - 1)})
-	o.hold(o.settle, mouseButton(button, double))
+// follow aims again at a target that may have moved. If the target is out of
+// reach by now, perhaps because of the press, the pointer stays where it is.
+func (o *op) follow(at *aimed) {
+	if at.mobile {
+		at.arguments["still"] = false
+		if seen := o.ask("aim.aim", at.query(at.arguments)); seen.Code == "ok" {
+			at.point = seen.Point
+		}
+	}
+}
+
+// confirmed runs act, and fails unless its press reached the target. mask is the
+// bit of the button if act is a whole click, and otherwise 0.
+func (o *op) confirmed(at aimed, mask int, act func()) {
+	o.must("receipt.watch", at.query(args{"mask": mask}))
+	act()
 	o.must("receipt.confirm", nil)
+}
+
+// click presses and releases a button on a target.
+func (o *op) click(at aimed, button MouseButton, double bool) {
+	o.confirmed(at, 1<<(button-1), func() {
+		o.hold(func() {
+			o.settle()
+			o.follow(&at)
+		}, button.input(double))
+	})
+}
+
+func (o *op) clickOn(l *Locator) aimed {
+	at := o.aim(l, true, nil)
+	o.click(at, LeftButton, false)
+	return at
+}
+
+func (o *op) doubleClickOn(l *Locator) {
+	at := o.clickOn(l)
+	// The second press follows at once, so it has no frames to wait for anything.
+	at.arguments["still"] = false
+	o.must("aim.aim", at.query(at.arguments))
+	o.confirmed(at, 0, func() { o.hold(o.settle, LeftButton.input(true)) })
 }
 
 // Click presses the left mouse button on the node and releases it a frame
 // later. It first scrolls the node into view, and advances frames until it is
 // visible, enabled, still, not paused and really under the pointer. It fails,
 // naming what was in the way, if that never happens or the press does not arrive.
+//
+// A node in the 2D or 3D world need not be still: it is aimed at for the press,
+// and again for the release.
 func (l *Locator) Click() *Locator {
 	l.game.t.Helper()
-	l.do("Click()", func(o *op) {
-		o.aim(l, true, nil)
-		o.click(buttonLeft, false)
+	return l.act("Click()", func(o *op) { o.clickOn(l) })
+}
+
+// DoubleClick is two clicks, the second marked as a double click.
+func (l *Locator) DoubleClick() *Locator {
+	l.game.t.Helper()
+	return l.act("DoubleClick()", func(o *op) { o.doubleClickOn(l) })
+}
+
+// RightClick is [Locator.Click] with the right button.
+func (l *Locator) RightClick() *Locator {
+	l.game.t.Helper()
+	return l.act("RightClick()", func(o *op) { o.click(o.aim(l, true, nil), RightButton, false) })
+}
+
+// MiddleClick is [Locator.Click] with the middle button.
+func (l *Locator) MiddleClick() *Locator {
+	l.game.t.Helper()
+	return l.act("MiddleClick()", func(o *op) { o.click(o.aim(l, true, nil), MiddleButton, false) })
+}
+
+// ClickWith is [Locator.Click] while keys such as "Shift" or "Ctrl+Alt" are down.
+func (l *Locator) ClickWith(keys string) *Locator {
+	l.game.t.Helper()
+	return l.act(fmt.Sprintf("ClickWith(%q)", keys), func(o *op) {
+		o.hold(func() {
+			o.settle()
+			o.clickOn(l)
+		}, o.chord(keys)...)
 	})
-	return l
+}
+
+// Hover moves the pointer onto the node, waiting as [Locator.Click] does except
+// that the node may be disabled, and runs a frame.
+func (l *Locator) Hover() *Locator {
+	l.game.t.Helper()
+	return l.act("Hover()", func(o *op) {
+		o.aim(l, false, nil)
+		o.settle()
+	})
+}
+
+// Tooltip hovers over the node, advances frames until its tooltip shows, and
+// returns the tooltip's text.
+func (l *Locator) Tooltip() (text string) {
+	l.game.t.Helper()
+	l.act("Tooltip()", func(o *op) {
+		o.aim(l, false, nil)
+		o.settle()
+		text = o.await(wait{op: "windows.tooltip", awaited: "a tooltip"}).Value.(string)
+	})
+	return text
+}
+
+// Scroll turns the mouse wheel over the node by whole notches: right and down if
+// they are positive, left and up if not. Each notch takes a frame.
+func (l *Locator) Scroll(right, down int) *Locator {
+	l.game.t.Helper()
+	return l.act(fmt.Sprintf("Scroll(%d, %d)", right, down), func(o *op) {
+		o.aim(l, false, nil)
+		for _, turn := range []struct {
+			wheel   MouseButton
+			notches int
+		}{{wheelDown, down}, {wheelUp, -down}, {wheelRight, right}, {wheelLeft, -right}} {
+			for range turn.notches {
+				o.hold(func() {}, turn.wheel.input(false))
+			}
+		}
+	})
+}
+
+func (o *op) moveTo(point Vector2) {
+	o.takePointer()
+	o.must("input.move", args{"point": point, "changes": true})
 }
 
 // ClickAt clicks at a point of the game's screen, whatever is there. The point
@@ -68,10 +202,44 @@ func (l *Locator) Click() *Locator {
 // its events.
 func (g *Game) ClickAt(x, y float64) *Game {
 	g.t.Helper()
-	g.do(fmt.Sprintf("ClickAt(%v, %v)", x, y), func(o *op) {
-		o.takePointer()
-		o.must("input.move", args{"point": Vector2{X: x, Y: y}, "changes": true})
-		o.hold(o.settle, mouseButton(buttonLeft, false))
+	return g.act(fmt.Sprintf("ClickAt(%v, %v)", x, y), func(o *op) {
+		o.moveTo(Vector2{X: x, Y: y})
+		o.hold(o.settle, LeftButton.input(false))
 	})
-	return g
+}
+
+// MoveMouse moves the pointer to a point, given as for [Game.ClickAt], and runs a frame.
+func (g *Game) MoveMouse(x, y float64) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("MoveMouse(%v, %v)", x, y), func(o *op) {
+		o.moveTo(Vector2{X: x, Y: y})
+		o.settle()
+	})
+}
+
+// MoveMouseBy moves the mouse by a distance, and runs a frame. For a captured
+// mouse, that is one event with this relative motion.
+func (g *Game) MoveMouseBy(dx, dy float64) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("MoveMouseBy(%v, %v)", dx, dy), func(o *op) {
+		o.takePointer()
+		o.must("input.move_by", args{"point": Vector2{X: dx, Y: dy}, "changes": true})
+		o.settle()
+	})
+}
+
+// MouseDown presses a button where the pointer is, and runs a frame. It stays
+// down until [Game.MouseUp] or the end of the test.
+func (g *Game) MouseDown(button MouseButton) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("MouseDown(%d)", button), func(o *op) {
+		o.require(button >= LeftButton && button <= MiddleButton, "there is no such button")
+		o.down(button.input(false))
+	})
+}
+
+// MouseUp releases a button and runs a frame.
+func (g *Game) MouseUp(button MouseButton) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("MouseUp(%d)", button), func(o *op) { o.up(button.input(false)) })
 }

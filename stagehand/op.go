@@ -22,6 +22,8 @@ type op struct {
 	firstFrame int
 	failed     *Error
 	hasPointer bool
+	// other is the second locator of an operation that has two.
+	other *Locator
 	// metHandle is set once toVariant has met a Value or a Locator.
 	metHandle bool
 	// deferred runs at the end, also after a failure.
@@ -36,6 +38,13 @@ func (g *Game) do(name string, body func(*op)) {
 		failed.Op = name
 		g.report(failed)
 	}
+}
+
+// act is do for an action, which returns its receiver.
+func (g *Game) act(name string, body func(*op)) *Game {
+	g.t.Helper()
+	g.do(name, body)
+	return g
 }
 
 func (o *op) perform(body func(*op)) *Error {

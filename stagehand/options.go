@@ -18,6 +18,7 @@ type config struct {
 	display     godotproc.Display
 	realTime    bool
 	drawAll     bool
+	touchscreen bool
 	timeout     time.Duration
 	hangTimeout time.Duration
 	seed        int64
@@ -60,6 +61,11 @@ func RealTime() Option { return func(c *config) { c.realTime = true } }
 // DrawEveryFrame draws each frame in full, where by default only screenshots
 // are. It is much slower. Use it for effects that build up over many frames.
 func DrawEveryFrame() Option { return func(c *config) { c.drawAll = true } }
+
+// Touchscreen makes the game believe that it has a touchscreen, by turning on
+// Godot's emulation of touch from the mouse. Touch input works without it, but
+// a TouchScreenButton that is set to "TouchScreen Only" does not.
+func Touchscreen() Option { return func(c *config) { c.touchscreen = true } }
 
 // Timeout sets how much game time a wait may take. The default is 15 s.
 func Timeout(d time.Duration) Option {

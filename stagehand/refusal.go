@@ -42,10 +42,37 @@ var wordings = map[string]wording{
 	"not_reached":       {ErrNotActionable, "out of reach", "the pointer does not reach the node", "something keeps mouse events from its viewport, or the node has no clickable area there"},
 	"receiver_disabled": {ErrNotActionable, "", "the press would go to {node}, which is disabled or paused", ""},
 	"swallowed":         {ErrNotActionable, "", "the press never reached {node}", "an _input handler or an open popup took the event"},
-	"not_pressed":       {ErrNotActionable, "", "{node} got the press but did not fire {detail}", "it changed between the press and the release"},
+	"not_pressed":       {ErrNotActionable, "", "{node} got the press but did not fire: {detail}", ""},
 	"outside":           {ErrInvalid, "", "the point is outside the game's screen of {size}", ""},
 	"no_focus":          {ErrNotActionable, "no focus", "nothing would take the text: no field has the focus, and no script reads keys", "click the field first, or use Fill"},
 	"focus_disabled":    {ErrNotActionable, "disabled", "the focused field {node} is read-only or paused", ""},
+
+	"captured":        {ErrNotActionable, "mouse captured", "the mouse is captured, so it cannot point at anything", "turn the view with MoveMouseBy, and press with MouseDown"},
+	"no_touchscreen":  {ErrNotActionable, "", "the button shows only on a touchscreen", "launch with Touchscreen()"},
+	"no_place":        {ErrInvalid, "", "this kind of node has no place on the screen", ""},
+	"no_camera":       {ErrNotActionable, "without a camera", "the node's viewport has no current 3D camera", ""},
+	"no_shape":        {ErrNotActionable, "without a shape", "no point hits the node: it has no enabled shape or opaque pixel", ""},
+	"behind_camera":   {ErrNotActionable, "behind the camera", "node is behind the camera", ""},
+	"hidden_behind":   {ErrNotActionable, "behind another body", "node is hidden behind {node}", ""},
+	"misses_collider": {ErrNotActionable, "apart from its collider", "no point of the node is on {node}, which takes its clicks", ""},
+	"picking_off":     {ErrNotActionable, "picking off", "physics_object_picking is off in {node}", ""},
+	"not_pickable":    {ErrNotActionable, "not pickable", "{node} is not pickable", "it needs input_pickable (in 3D, input_ray_pickable) and a collision layer"},
+	"not_shown":       {ErrNotActionable, "not shown", "no visible mesh, sprite or TextureRect shows {node} there", ""},
+	"mixed_spaces":    {ErrInvalid, "", "one side is 2D and the other 3D", ""},
+	"no_drag":         {ErrNotActionable, "", "the node did not start a drag", "its _get_drag_data is missing or returned null"},
+	"drop_refused":    {ErrNotActionable, "", "the target refused the drop", "its _can_drop_data is missing or returned false"},
+	"no_tooltip":      {ErrNotFound, "no tooltip", "no tooltip appeared", ""},
+
+	"no_items":         {ErrInvalid, "", "this kind of node has no items to select", ""},
+	"no_item":          {ErrUnknown, "no such item", "there is no item {name}", ""},
+	"several_items":    {ErrAmbiguous, "", "several items are called {name}", "name one by its path, as in \"File > Open\""},
+	"item_disabled":    {ErrNotActionable, "item disabled", "the item {name} is disabled", ""},
+	"no_field":         {ErrInvalid, "", "this kind of node is not a text field", ""},
+	"read_only":        {ErrNotActionable, "read-only", "the field is read-only", ""},
+	"no_slider":        {ErrInvalid, "", "this kind of node is not a slider", ""},
+	"not_on_slider":    {ErrInvalid, "", "the slider runs from {detail}; the nearest it has is {value}", ""},
+	"no_selected":      {ErrInvalid, "", "only an item can be selected", "find the item by its text"},
+	"nothing_to_check": {ErrAssertion, "empty", "there is no visible {detail} to check", ""},
 
 	"no_action":   {ErrUnknown, "", "the input map has no action {name}", ""},
 	"no_property": {ErrUnknown, "", "there is no property {name}", ""},
@@ -95,5 +122,17 @@ func refusalFor(seen sight) refusal {
 	} else if w.kind == ErrUnknown && len(seen.Names) > 0 {
 		w.hint = suggest.Hint(seen.Detail, seen.Names)
 	}
-	return refusal{failure(w.kind, "%s", w.reason).hint(w.hint), w.state}
+	failed := failure(w.kind, "%s", w.reason).hint(w.hint)
+	if strings.HasSuffix(seen.Code, "_item") || strings.HasSuffix(seen.Code, "_items") {
+		failed.with("choices", firstFew(seen.Names))
+	}
+	return refusal{failed, w.state}
+}
+
+func firstFew(names []string) string {
+	const most = 30
+	if len(names) > most {
+		return suggest.Quoted(names[:most]) + " and more"
+	}
+	return suggest.Quoted(names)
 }

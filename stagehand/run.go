@@ -3,6 +3,7 @@ package stagehand
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
@@ -36,7 +37,8 @@ type run struct {
 	// changes counts the requests that changed the game since its last frame.
 	changes int
 	// owed counts the replies that are still to come.
-	owed int
+	owed  int
+	asked request
 	// ended is why the run is over, if it is.
 	ended *Error
 	keys  map[string]int
@@ -59,6 +61,10 @@ type sight struct {
 	Code   string
 	Value  any
 	Single bool
+	// Mobile is true for a target that need not stand still.
+	Mobile bool
+	// Other is true if the code is about the second of two locators.
+	Other  bool
 	Detail string
 	Count  int
 	Dead   int
@@ -111,6 +117,7 @@ func (r *run) call(ctx context.Context, req request) (sight, *Error) {
 		return sight{}, failed
 	}
 	r.owed++
+	r.asked = req
 	return r.receive(ctx)
 }
 
@@ -184,6 +191,9 @@ func (r *run) read(message []byte) (seen sight, _ *Error) {
 		r.changes = 0
 	}
 	r.frame, r.tick = reply.Frame, reply.Tick
+	if strings.HasPrefix(r.asked.op, "code.") {
+		reply.Errors = seen.claimErrors(reply.Errors, r.asked.args["is_call"] == true)
+	}
 	r.journal.record(reply.Batch, r.frame, seen.Code == "quit")
 	if seen.Code == "quit" {
 		return seen, r.lost()

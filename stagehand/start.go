@@ -45,7 +45,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"overlay": filepath.ToSlash(rewritten.Archive), "shims": rewritten.Shims,
 		"hooks_drawing": rewritten.HooksDrawing, "csharp": project.UsesCSharp(), "strict": project.WarningsAreErrors(),
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll, "seed": c.seed,
-		"size": vector(size), "desktop": c.display.OnDesktop(), "show": false,
+		"size": vector(size), "desktop": c.display.OnDesktop(), "show": false, "touchscreen": c.touchscreen,
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")

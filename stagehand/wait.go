@@ -105,11 +105,16 @@ type verdict struct {
 	final bool
 }
 
-func (w *wait) verdictOn(seen sight) verdict {
+func (o *op) verdictOn(w *wait, seen sight) verdict {
 	switch {
 	case seen.Code != "ok":
 		refused := refusalFor(seen)
-		return verdict{func() *Error { return refused.failed }, refused.state, refused.state == ""}
+		return verdict{func() *Error {
+			if seen.Other {
+				o.locator = o.other
+			}
+			return refused.failed
+		}, refused.state, refused.state == ""}
 	case w.judge == nil:
 		return verdict{}
 	}
@@ -128,7 +133,7 @@ func (o *op) await(w wait) sight {
 	var past history
 	holding := false
 	for {
-		v := w.verdictOn(seen)
+		v := o.verdictOn(&w, seen)
 		if v.failed == nil && !holding {
 			holding, b, past = true, o.budgetOf(o.spanOf(w.throughout)), nil
 		}

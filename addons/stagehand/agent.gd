@@ -4,6 +4,7 @@ extends RefCounted
 ## The agent adds no node to the tree, so pausing and scene changes do not reach it.
 
 const Loader := preload("core/loader.gd")
+const Census := preload("core/census.gd")
 const Journal := preload("core/journal.gd")
 const Lifeline := preload("core/lifeline.gd")
 const Server := preload("core/server.gd")
@@ -26,6 +27,9 @@ static func start(tree: SceneTree) -> void:
 	for shim: String in config.shims:
 		Loader.module("shims/" + shim)
 	OS.low_processor_usage_mode_sleep_usec = 0
+	Census.on_other = func(_node: Node) -> void: pass
+	Census.start(tree)
+	Input.emulate_touch_from_mouse = Input.emulate_touch_from_mouse or config.touchscreen
 	Drawing.start(tree)
 	Pointer.start(tree.root)
 	RandomShim.start(config.seed)

@@ -12,6 +12,8 @@ import (
 // "=other" follows.
 var redirects = map[string]string{
 	"random": `randomize=randomize_global .randomize=randomize_on RandomNumberGenerator.new=new_generator`,
+	"devices": `Input.mouse_mode Input.get_mouse_mode Input.set_mouse_mode DisplayServer.mouse_get_mode
+		DisplayServer.mouse_set_mode=set_mouse_mode Input.get_connected_joypads Input.is_joy_known Input.get_joy_name`,
 	"screen": `.is_on_screen .get_image Engine.get_frames_drawn`,
 }
 

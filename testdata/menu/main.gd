@@ -8,7 +8,7 @@ var starts := 0
 var jump_frames := 0
 var jumps_in_process := 0
 var jumps_in_physics := 0
-var events: Array[String] = []
+var heard: Array[String] = []
 var ready_size := Vector2.ZERO
 
 
@@ -38,9 +38,9 @@ func _physics_process(_delta: float) -> void:
 func _input(event: InputEvent) -> void:
 	if event is InputEventKey or event is InputEventAction:
 		var what: String = event.action if event is InputEventAction else event.as_text_keycode()
-		events.append(("+" if event.is_pressed() else "-") + what)
+		heard.append(("+" if event.is_pressed() else "-") + what)
 	if event.is_action_pressed("save", false, true):
-		events.append("saved")
+		heard.append("saved")
 
 
 func _on_start() -> void:

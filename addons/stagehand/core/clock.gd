@@ -9,10 +9,20 @@ const FRAME_RATE := 60
 static var lockstep: bool = Loader.config.lockstep
 ## The number of frames that have ended.
 static var frame := 0
+## These are called at the end of every frame, for as long as their objects live.
+static var each_frame: Array[Callable] = []
 ## Each says whether some work on the wall clock is still going on.
 static var _pending: Array[Callable] = []
 static var _mutex := Mutex.new()
 static var _due := 0
+
+
+static func poll() -> void:
+	for i: int in range(each_frame.size() - 1, -1, -1):
+		if each_frame[i].is_valid():
+			each_frame[i].call()
+		else:
+			each_frame.remove_at(i)
 
 
 ## Keeps frames at real-time speed for as long as [param is_busy] returns true.
@@ -42,3 +52,4 @@ static func pace(always: bool) -> void:
 
 static func forget_pending() -> void:
 	_pending.clear()
+	each_frame.clear()

@@ -35,6 +35,10 @@ static func stop() -> void:
 		_logger = null
 
 
+static func is_listening() -> bool:
+	return _logger != null
+
+
 static func add_error(text: String, file: String, line: int, is_script: bool) -> void:
 	_mutex.lock()
 	if _errors.size() >= MAX_ERRORS and not _errors.has([text, file, line]):
@@ -59,19 +63,15 @@ static func add_line(text: String) -> void:
 	_mutex.unlock()
 
 
-## Removes and returns the errors whose file starts with [param prefix].
-static func take_errors(prefix: String) -> Array[Dictionary]:
-	var taken: Array[Dictionary] = []
-	if has_errors:
-		_mutex.lock()
-		if prefix.is_empty():
-			_name_shaders()
-		for key: Array in _errors.keys():
-			if key[1].begins_with(prefix):
-				taken.append(_errors[key])
-				_errors.erase(key)
-		has_errors = not _errors.is_empty()
-		_mutex.unlock()
+static func take_errors() -> Array:
+	if not has_errors:
+		return []
+	_mutex.lock()
+	_name_shaders()
+	var taken := _errors.values()
+	_errors = {}
+	has_errors = false
+	_mutex.unlock()
 	return taken
 
 

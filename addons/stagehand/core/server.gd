@@ -7,6 +7,7 @@ extends RefCounted
 ## frames or the wall time are used up. Go judges the result and asks again.
 
 const Loader := preload("loader.gd")
+const Census := preload("census.gd")
 const Clock := preload("clock.gd")
 const Journal := preload("journal.gd")
 const Link := preload("link.gd")
@@ -58,7 +59,7 @@ static func _on_frame_started() -> void:
 
 ## Tweens and deletions are still to come, and then the frame's last deferred calls.
 static func _on_timers_done() -> void:
-	var observed := _frames_left <= 1 or _operation.is_valid() or Drawing.is_watching
+	var observed := _frames_left <= 1 or _operation.is_valid() or Census.has_drawn
 	_settle(HOPS if observed else 1, _on_frame_ended)
 
 
@@ -76,6 +77,7 @@ static func _hop() -> void:
 static func _on_frame_ended() -> void:
 	Clock.frame += 1
 	_changes = 0
+	Clock.poll()
 	if Drawing.end_frame():
 		_settle(HOPS, _check)
 	else:
@@ -141,7 +143,7 @@ static func _reply(result: PackedByteArray) -> void:
 	_last_result = result
 	_link.send(var_to_bytes({
 		"frame": Clock.frame, "tick": Engine.get_physics_frames(), "result": result,
-		"errors": Journal.take_errors(""), "lines": Journal.take_lines(),
+		"errors": Journal.take_errors(), "lines": Journal.take_lines(),
 	}))
 
 
@@ -149,5 +151,5 @@ static func _reply(result: PackedByteArray) -> void:
 static func _quit(notify: bool) -> void:
 	_quitting = true
 	if notify:
-		_tree.root.propagate_notification(Node.NOTIFICATION_WM_CLOSE_REQUEST)
+		Loader.module("ops/windows").close_game({})
 	_tree.quit()

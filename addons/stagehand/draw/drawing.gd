@@ -6,19 +6,17 @@ extends RefCounted
 ## notifiers and particles, or drawn in full if the game may look at the picture.
 
 const Loader := preload("../core/loader.gd")
+const Census := preload("../core/census.gd")
 const Lifeline := preload("../core/lifeline.gd")
 
 ## An effect that builds up over frames gets this many draws before a screenshot.
 const WARM_UP_DRAWS := 16
 
 static var headless := DisplayServer.get_name() == "headless"
-## True once the game has had a node that depends on drawing.
-static var is_watching := false
-static var notifiers := {}
-static var viewports := {}
+static var notifiers := Census.notifiers
+static var viewports := Census.viewports
 ## Each GPU particle node, with the time that its last particles still have to live.
-static var _particles := {}
-static var _probes := {}
+static var _particles := Census.particles
 static var _root: Window
 static var _lenses := {}
 ## Time that the renderer has not been told of. Shaders read it as TIME.
@@ -30,7 +28,6 @@ static var _has_picture := false
 static func start(tree: SceneTree) -> void:
 	_root = tree.root
 	RenderingServer.render_loop_enabled = false
-	tree.node_added.connect(_on_node_added)
 
 
 static func stop() -> void:
@@ -125,6 +122,8 @@ static func _cheapen(watched: Array) -> void:
 	for viewport: Viewport in viewports:
 		if not _lenses.has(viewport) and _is_only_shown(viewport) and _lenses.size() < lens_script.MAX_LENSES:
 			_lenses[viewport] = lens_script.new(viewport)
+			if not viewport.tree_exiting.is_connected(_restore):
+				viewport.tree_exiting.connect(_restore, CONNECT_ONE_SHOT)
 	lens_script.cheapen(_lenses.values(), watched, viewports.keys())
 
 
@@ -172,7 +171,7 @@ static func _builds_up() -> bool:
 		var camera := viewport.get_camera_3d()
 		if camera:
 			var environment := camera.environment if camera.environment else viewport.find_world_3d().environment
-			if viewport.use_taa or _probes or environment and (environment.sdfgi_enabled or environment.volumetric_fog_enabled):
+			if viewport.use_taa or Census.probes or environment and (environment.sdfgi_enabled or environment.volumetric_fog_enabled):
 				return true
 	return false
 
@@ -191,29 +190,3 @@ static func _live_particles(step: float) -> Array:
 			if _particles.has(fed):
 				_particles[fed] = fed.lifetime * 2.0
 	return live
-
-
-static func _on_node_added(node: Node) -> void:
-	var list: Dictionary
-	if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
-		list = notifiers
-	elif node is GPUParticles2D or node is GPUParticles3D:
-		list = _particles
-		# A real renderer takes one random number for each emitter. Keep in step with it.
-		if headless and not node.is_node_ready():
-			randi()
-	elif node is Viewport:
-		list = viewports
-	elif node is ReflectionProbe:
-		list = _probes
-	else:
-		return
-	list[node] = 0.0
-	is_watching = is_watching or not node is Window
-	node.tree_exiting.connect(_on_node_exiting.bind(node, list), CONNECT_ONE_SHOT)
-
-
-static func _on_node_exiting(node: Node, list: Dictionary) -> void:
-	list.erase(node)
-	if _lenses.has(node):
-		_restore()

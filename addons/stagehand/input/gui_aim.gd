@@ -1,6 +1,7 @@
 extends RefCounted
 ## Aims at a Control, a Window or an item of one, and asks the engine what is under the pointer.
 
+const Loader := preload("../core/loader.gd")
 const Clock := preload("../core/clock.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
@@ -13,8 +14,8 @@ const SPOTS: Array[Vector2] = [
 	Vector2(0.15, 0.15), Vector2(0.85, 0.15), Vector2(0.15, 0.85), Vector2(0.85, 0.85),
 ]
 
-## The Control that the last successful aim found will get a press, or null.
-static var receiver: Control
+## The node that the last successful aim found will get a press, or null.
+static var receiver: Node
 ## Where the target lay when it was last seen to move, and the frame and tick of that.
 static var _rest := []
 static var _rest_frame := 0
@@ -24,39 +25,60 @@ static var _last_look := 0
 
 static func aim(target: Object, args: Dictionary) -> Dictionary:
 	var node := Bounds.node_of(target)
+	var item: Object = null if target is Node else target
+	if item and item.reveal():
+		return { "code": "scrolling" }
 	var transform := Bounds.transform_of(target)
 	var local := Bounds.local_rect(target)
 	if not (transform * local).has_area():
 		return { "code": "no_size" }
 	if args.get("still", true) and not _is_still([node, transform, local]):
 		return { "code": "moving" }
-	var points: Array[Vector2] = []
 	if args.has("at"):
 		local = Rect2(local.position + args.at, Vector2.ZERO)
-		points.append(transform * local.position)
 	if _scroll_to(node, transform * local):
 		return { "code": "scrolling" }
-	var seen := (transform * local).intersection(Bounds.clip_of(node))
-	if seen.has_area():
-		points.assign(SPOTS.map(func(spot: Vector2) -> Vector2: return seen.position + seen.size * spot))
-		points = points.filter(func(p: Vector2) -> bool: return local.has_point(transform.affine_inverse() * p))
+	var viewport := Bounds.viewport_of(node)
+	var points := _points(item, transform, local, Bounds.clip_of(node))
+	# The game passes the pointer on to a surface a tick later, so one try has to do.
+	var on_surface := Bounds.is_on_surface(viewport)
 	var refusal := { "code": "off_screen" }
 	var blocked := Rect2()
-	for point: Vector2 in points:
-		var pixel: Variant = null if blocked.has_point(point) else Bounds.to_window(Bounds.viewport_of(node), point)
+	for point: Vector2 in points.slice(0, 1) if on_surface else points:
+		var pixel: Variant = null if blocked.has_point(point) else Bounds.to_window(viewport, point)
 		if pixel == null:
+			refusal = Loader.module("world/surface").refusal if on_surface else refusal
 			continue
-		Pointer.move(pixel)
+		Pointer.move(pixel, args.has("at"))
 		if not is_instance_valid(node) or not node.is_inside_tree():
 			return { "code": "not_found" }
-		var result := _hit(node, point)
+		var result := _hit(node, point, args)
+		if result.code == "ok" and item and not item.is_hit(transform.affine_inverse() * point):
+			result = { "code": "not_reached" }
 		if result.code == "ok":
+			result.mobile = on_surface
 			return result
 		if refusal.code == "off_screen":
 			refusal = result
-			if receiver and receiver.get_viewport() == node.get_viewport() and not receiver.is_ancestor_of(node):
+			if result.code == "covered" and receiver and receiver.get_viewport() == viewport and not receiver.is_ancestor_of(node):
 				blocked = Bounds.rect_of(receiver)
 	return refusal
+
+
+## Returns the points of the viewport to try, the best first.
+static func _points(item: Object, transform: Transform2D, local: Rect2, clip: Rect2) -> Array:
+	var own: Array = item.points() if item else [] if local.has_area() else [local.position]
+	if own:
+		return own.map(func(point: Vector2) -> Vector2: return transform * point).filter(clip.has_point)
+	var seen := (transform * local).intersection(clip)
+	var points := SPOTS.map(func(spot: Vector2) -> Vector2: return seen.position + seen.size * spot) if seen.has_area() else []
+	return points.filter(func(point: Vector2) -> bool: return local.has_point(transform.affine_inverse() * point))
+
+
+## Whether a node is what a drag has picked up, which may well follow the pointer.
+static func is_carried(node: Node, args: Dictionary) -> bool:
+	var carried := instance_from_id(args.get("carrying", 0)) as Node
+	return carried != null and (carried == node or carried.is_ancestor_of(node))
 
 
 ## Whether something in the game acts on the mouse events that reach this Control.
@@ -68,7 +90,7 @@ static func listens(control: Control) -> bool:
 
 
 static func takes_mouse(control: Control) -> bool:
-	return _filter(control) != Control.MOUSE_FILTER_IGNORE
+	return filter_of(control) != Control.MOUSE_FILTER_IGNORE
 
 
 ## Still means that a frame and a physics tick, all of them watched, have not moved it.
@@ -102,13 +124,12 @@ static func _scroll_to(node: Node, rect: Rect2) -> bool:
 		outer = outer.get_parent()
 	var viewport := node.get_viewport()
 	if viewport is SubViewport and viewport.get_parent() is SubViewportContainer:
-		var container: Control = viewport.get_parent()
-		return _scroll_to(container, container.get_viewport().get_screen_transform().affine_inverse() * viewport.get_screen_transform() * rect)
+		return _scroll_to(viewport.get_parent(), Bounds.outward(viewport) * rect)
 	return false
 
 
 ## Says whether the pointer, which has just moved to [param point], is on a node.
-static func _hit(node: Node, point: Vector2) -> Dictionary:
+static func _hit(node: Node, point: Vector2, args: Dictionary) -> Dictionary:
 	var viewport := Bounds.viewport_of(node)
 	receiver = viewport.gui_get_hovered_control()
 	if receiver == null or viewport is SubViewport:
@@ -116,8 +137,8 @@ static func _hit(node: Node, point: Vector2) -> Dictionary:
 		if blocker:
 			receiver = null
 			return { "code": "covered", "node": Shown.describe(blocker) }
-	var result := { "code": "ok", "point": Pointer.position }
-	if node is Window:
+	var result := { "code": "ok" }
+	if node is Window or receiver and is_carried(receiver, args):
 		receiver = null
 	elif not takes_mouse(node) and listens(node):
 		return { "code": "ignores_mouse" }
@@ -126,7 +147,7 @@ static func _hit(node: Node, point: Vector2) -> Dictionary:
 	elif receiver == null and takes_mouse(node):
 		return { "code": "not_reached" }
 	# The press is for the innermost Control that acts on it.
-	while receiver and not listens(receiver) and _filter(receiver) != Control.MOUSE_FILTER_STOP and receiver.get_parent() is Control:
+	while receiver and not listens(receiver) and filter_of(receiver) != Control.MOUSE_FILTER_STOP and receiver.get_parent() is Control:
 		receiver = receiver.get_parent()
 	return result
 
@@ -138,8 +159,8 @@ static func _may_receive_for(target: Control) -> bool:
 		return not takes_mouse(target) and _is_behind(receiver, target)
 	var child: Node = receiver
 	while listens(target) and child != target:
-		var is_internal := child.owner == null and not child in child.get_parent().get_children()
-		if child is Control and not is_internal and (_filter(child) == Control.MOUSE_FILTER_STOP or child is BaseButton):
+		var is_internal: bool = child.owner == null and not child in child.get_parent().get_children()
+		if child is Control and not is_internal and (filter_of(child) == Control.MOUSE_FILTER_STOP or child is BaseButton):
 			return false
 		child = child.get_parent()
 	return true
@@ -152,21 +173,28 @@ static func _is_behind(item: CanvasItem, other: CanvasItem) -> bool:
 
 ## Returns the window or outer Control that keeps the pointer from a point of a viewport.
 static func blocker_of(viewport: Viewport, point: Vector2, above: Window = null) -> Node:
-	var windows := viewport.get_embedded_subwindows()
-	for window: Window in windows.slice(windows.find(above) + 1):
-		var title := 0 if window.borderless else window.get_theme_constant(&"title_height")
-		if not window.mouse_passthrough and Rect2(window.position, window.size).grow_side(SIDE_TOP, title).has_point(point):
-			return window
+	var window := window_at(viewport, point, above)
+	if window:
+		return window
 	if viewport == Query.root or viewport is SubViewport and not viewport.get_parent() is SubViewportContainer:
 		return null
 	var outer := Bounds.outer_of(viewport)
 	var hovered := outer.gui_get_hovered_control()
 	if viewport is SubViewport and hovered and hovered != viewport.get_parent():
 		return hovered
-	point = outer.get_screen_transform().affine_inverse() * viewport.get_screen_transform() * point
-	return blocker_of(outer, point, viewport as Window)
+	return blocker_of(outer, Bounds.outward(viewport) * point, viewport as Window)
 
 
-static func _filter(control: Control) -> int:
+## Returns a window at a point of a viewport that lies above [param above], or null.
+static func window_at(viewport: Viewport, point: Vector2, above: Window) -> Window:
+	var windows := viewport.get_embedded_subwindows()
+	for window: Window in windows.slice(windows.find(above) + 1):
+		var title := 0 if window.borderless else window.get_theme_constant(&"title_height")
+		if not window.mouse_passthrough and Rect2(window.position, window.size).grow_side(SIDE_TOP, title).has_point(point):
+			return window
+	return null
+
+
+static func filter_of(control: Control) -> int:
 	var has_override := control.has_method(&"get_mouse_filter_with_override")
 	return control.call(&"get_mouse_filter_with_override") if has_override else control.mouse_filter

@@ -7,6 +7,8 @@ static var position := Vector2.ZERO
 static var buttons := 0
 static var _root: Window
 static var _has_real_pointer := DisplayServer.has_feature(DisplayServer.FEATURE_MOUSE_WARP)
+static var _screen_size := Vector2i.ZERO
+static var _shift := Vector2i.ZERO
 ## Where the desktop's pointer was before it was borrowed.
 static var _borrowed_from: Variant = null
 
@@ -29,18 +31,36 @@ static func _ignore_window_events() -> void:
 	DisplayServer.window_set_window_event_callback(Callable())
 
 
-## Moves to a point, and lets the game handle that at once.
-static func move(to: Vector2) -> void:
-	to = to.round()
-	if _has_real_pointer and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
-		if Loader.config.desktop and _borrowed_from == null:
-			_borrowed_from = DisplayServer.mouse_get_position() - DisplayServer.window_get_position()
-		# Games that poll the mouse read the real pointer.
-		Input.warp_mouse(to)
-	var relative := to - position
+## Moves to a pixel, or with [param exact] to a fraction of one, and lets the game handle that at once.
+static func move(to: Vector2, exact: bool = false) -> void:
+	to = to if exact else to.round()
+	if to != position or buttons == 0:
+		var relative := to - position
+		place(to)
+		send(motion(relative))
+		Input.flush_buffered_events()
+
+
+## Puts the pointer somewhere without an event. Games that poll the mouse read the real one.
+static func place(to: Vector2) -> void:
 	position = to
-	send(motion(relative))
-	Input.flush_buffered_events()
+	if not _has_real_pointer or Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+		return
+	if not Loader.config.desktop:
+		_keep_on_screen(to.round())
+	elif _borrowed_from == null:
+		_borrowed_from = DisplayServer.mouse_get_position() - DisplayServer.window_get_position()
+	Input.warp_mouse(to.round())
+
+
+## The pointer cannot leave the screen, so a window that has outgrown it is moved.
+static func _keep_on_screen(point: Vector2i) -> void:
+	if _screen_size == Vector2i.ZERO:
+		_screen_size = DisplayServer.screen_get_size()
+	var shift := (_screen_size - Vector2i.ONE - point).min(Vector2i.ZERO)
+	if shift != _shift:
+		_shift = shift
+		_root.position = shift
 
 
 ## Puts the desktop's pointer back.

@@ -6,6 +6,8 @@ const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
 const GuiAim := preload("../input/gui_aim.gd")
+const Pointer := preload("../input/pointer.gd")
+const Devices := preload("../shims/devices.gd")
 
 
 ## Leaves the pointer on the target, or says what is in the way. With "press", the target
@@ -18,15 +20,20 @@ static func aim(args: Dictionary) -> Dictionary:
 	var result := _refusal(target, args)
 	if result.is_empty():
 		result = GuiAim.aim(target, args) if Bounds.is_gui(target) else Loader.module("world/world_aim").aim(target, args)
+	if result.code == "ok" and not is_instance_valid(target):
+		return { "code": "not_found" }
 	if result.code == "ok":
 		result.node = Shown.describe(target)
+		result.point = Query.root.get_final_transform().affine_inverse() * Pointer.position
 	return result
 
 
 static func _refusal(target: Object, args: Dictionary) -> Dictionary:
 	var node := Bounds.node_of(target)
 	if not Shown.is_visible(target):
-		return { "code": "hidden" }
+		return { "code": "no_touchscreen" if target is TouchScreenButton and target.is_visible_in_tree() else "hidden" }
+	if Devices.mouse_mode == Input.MOUSE_MODE_CAPTURED and not args.get("touch", false):
+		return { "code": "captured" }
 	if args.press and not Shown.is_enabled(target):
 		return { "code": "disabled" }
 	if args.press and not node.can_process():

@@ -2,15 +2,13 @@ extends RefCounted
 ## Operations that run the game's code: a method call or an expression.
 ##
 ## Either may be a coroutine. It then reports "running", and Go waits on [method outcome].
+## Go finds the reason for a failure among the errors that come with the reply.
 
 const Loader := preload("../core/loader.gd")
 const Coercion := preload("../core/coercion.gd")
-const Journal := preload("../core/journal.gd")
 const Values := preload("../core/values.gd")
 const Query := preload("../tree/query.gd")
 
-## The engine's name for the file of a script that has none.
-const EXPRESSION_FILE := "gdscript://"
 const MAX_COMPILED := 512
 
 static var _compiled := {}
@@ -43,7 +41,7 @@ static func call_method(args: Dictionary) -> Dictionary:
 		given[i] = converted[0]
 	if method["return"].type == TYPE_SIGNAL:
 		return Values.result(target.callv(args.name, given))
-	return _start(_invoke.bind(target, args.name, given), false)
+	return _start(_invoke.bind(target, args.name, given))
 
 
 static func evaluate(args: Dictionary) -> Dictionary:
@@ -57,18 +55,15 @@ static func evaluate(args: Dictionary) -> Dictionary:
 	if not _compiled.has(source):
 		var head := "static func run(%s: Variant) -> Array:\n\t" % args.subject
 		var script := _compile(head + "return [%s(%s\n)]" % ["await " if args.is_call else "", source])
-		var errors := Journal.take_errors(EXPRESSION_FILE)
 		if script == null and args.is_call:
 			# A call that is known to return nothing cannot be used as a value.
 			script = _compile(head + source + "\n\treturn [null]")
-			Journal.take_errors(EXPRESSION_FILE)
 		if script == null:
-			var names := _member_names(found.target)
-			return { "code": "bad_expression", "detail": errors[0].text if errors else "", "names": names }
+			return { "code": "bad_expression", "names": _member_names(found.target) }
 		if _compiled.size() >= MAX_COMPILED:
 			_compiled.clear()
 		_compiled[source] = script
-	return _start(Callable(_compiled[source], &"run").bind(found.target), args.is_call)
+	return _start(Callable(_compiled[source], &"run").bind(found.target))
 
 
 ## Evaluates a condition, which must have its answer on this frame.
@@ -79,11 +74,6 @@ static func test(args: Dictionary) -> Dictionary:
 
 ## Reports on the latest call or expression.
 static func outcome(_args: Dictionary) -> Dictionary:
-	for error: Dictionary in Journal.take_errors(EXPRESSION_FILE):
-		# Nothing tells beforehand that a call on an untyped value returns nothing.
-		if not (_run.is_call and "returns \"void\"" in error.text):
-			return { "code": "expression_failed", "detail": error.text }
-		_run.returned = [null]
 	if not _run.has("returned"):
 		return { "code": "running" }
 	var returned: Array = _run.returned
@@ -94,8 +84,8 @@ static func outcome(_args: Dictionary) -> Dictionary:
 	return Values.result(returned[0])
 
 
-static func _start(code: Callable, is_call: bool) -> Dictionary:
-	_run = { "is_call": is_call }
+static func _start(code: Callable) -> Dictionary:
+	_run = {}
 	_finish(code, _run)
 	return outcome({})
 

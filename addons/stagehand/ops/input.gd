@@ -4,6 +4,7 @@ extends RefCounted
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
 const Pointer := preload("../input/pointer.gd")
+const Devices := preload("../shims/devices.gd")
 
 
 ## Queues events for the next frame. Each is a class name and its properties.
@@ -16,17 +17,57 @@ static func send(args: Dictionary) -> Dictionary:
 		var event: InputEvent = ClassDB.instantiate(entry.type)
 		for name: String in properties:
 			event.set(name, properties[name])
+		if event is InputEventScreenTouch or event is InputEventScreenDrag:
+			_place_touch(event)
 		Pointer.send(event)
+	return { "code": "ok" }
+
+
+## Go gives touches in the root viewport's coordinates, and the engine takes window pixels.
+static func _place_touch(event: InputEvent) -> void:
+	var transform := Query.root.get_final_transform()
+	event.position = transform * event.position
+	if event is InputEventScreenDrag:
+		event.relative = transform.basis_xform(event.relative)
+		event.screen_relative = event.relative
+		event.velocity = event.relative * 60.0
+		event.screen_velocity = event.velocity
+	if event.index == 0 and Input.emulate_mouse_from_touch:
+		Pointer.place(event.position)
+
+
+## Reports whether a point is on the game's screen.
+static func check_point(args: Dictionary) -> Dictionary:
+	var screen := Query.root.get_visible_rect()
+	return { "code": "ok" if screen.has_point(args.point) else "outside", "size": screen.size }
+
+
+## Moves the mouse by a distance in the root viewport. A captured one stays where it is.
+static func move_by(args: Dictionary) -> Dictionary:
+	var relative: Vector2 = Query.root.get_final_transform().basis_xform(args.point)
+	if Devices.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		return move({ "point": Query.root.get_final_transform().affine_inverse() * Pointer.position + args.point })
+	Pointer.position = Vector2(Query.root.size) / 2.0
+	Pointer.send(Pointer.motion(relative))
+	return { "code": "ok" }
+
+
+static func plug(args: Dictionary) -> Dictionary:
+	if args.connected != (args.device in Devices.pads):
+		if args.connected:
+			Devices.pads.append(args.device)
+		else:
+			Devices.pads.erase(args.device)
+		Input.joy_connection_changed.emit(args.device, args.connected)
 	return { "code": "ok" }
 
 
 ## Moves the mouse to a point of the root viewport.
 static func move(args: Dictionary) -> Dictionary:
-	var screen := Query.root.get_visible_rect()
-	if not screen.has_point(args.point):
-		return { "code": "outside", "size": screen.size }
-	Pointer.move(Query.root.get_final_transform() * args.point)
-	return { "code": "ok", "point": Pointer.position }
+	var result := check_point(args)
+	if result.code == "ok":
+		Pointer.move(Query.root.get_final_transform() * args.point)
+	return result
 
 
 static func give_back(_args: Dictionary) -> Dictionary:

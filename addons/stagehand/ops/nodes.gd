@@ -21,7 +21,7 @@ static func identify(args: Dictionary) -> Dictionary:
 	return found if found.code != "ok" else { "code": "ok", "node": Shown.describe(found.target) }
 
 
-## Reports one aspect of the target: text, visible, enabled, checked or focused.
+## Reports one aspect of the target: text, visible, enabled, checked, selected or focused.
 static func aspect(args: Dictionary) -> Dictionary:
 	var found := Query.one(args.query)
 	if args.aspect == "visible" and found.code in ["not_found", "several_hidden"]:
@@ -30,7 +30,7 @@ static func aspect(args: Dictionary) -> Dictionary:
 		return found
 	var read: Callable = {
 		"text": Shown.text, "visible": Shown.is_visible, "enabled": Shown.is_enabled,
-		"checked": Shown.checked, "focused": Shown.is_focused,
+		"checked": Shown.checked, "selected": Shown.selected, "focused": Shown.is_focused,
 	}[args.aspect]
 	var value: Variant = read.call(found.target)
 	if value == null:

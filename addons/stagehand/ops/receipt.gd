@@ -1,6 +1,7 @@
 extends RefCounted
-## Operations that confirm that a press reached the Control that it was aimed at.
+## Operations that confirm that a press reached the node that it was aimed at.
 
+const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
 const GuiAim := preload("../input/gui_aim.gd")
 
@@ -8,48 +9,72 @@ static var _receipt: Receipt
 
 
 class Receipt:
-	var control: Control
+	var node: Node
 	var facts: Dictionary
-	var pressed := false
-	var released := false
-	## Whether only the button's own signal proves the click.
-	var needs_signal := false
+	var arrived := false
+	## Set while a signal that proves the click is still to come.
+	var awaits_proof := false
+	## The first argument that this signal must have, or nothing.
+	var expected := []
 
 	func on_input(event: InputEvent) -> void:
-		if event is InputEventMouseButton or event is InputEventScreenTouch:
-			pressed = pressed or event.is_pressed()
-			released = released or not event.is_pressed()
+		arrived = arrived or (event is InputEventMouseButton or event is InputEventScreenTouch) and event.is_pressed()
 
-	func on_button_pressed() -> void:
-		needs_signal = false
+	func on_picked(_by: Node, event: InputEvent) -> void:
+		on_input(event)
+
+	func on_proof(argument: Variant = null) -> void:
+		if expected.is_empty() or str(argument) == str(expected[0]):
+			arrived = true
+			awaits_proof = false
+
+	func await_proof(proof: Array) -> void:
+		awaits_proof = true
+		expected = proof.slice(1)
+		proof[0].connect(on_proof)
 
 
-## Starts to watch the Control that the last aim found. "mask" is the mouse button's bit.
+## Starts to watch the node that the last aim found. "mask" is the bit of the mouse button
+## for a click, and 0 for a press that is not meant to end in one.
 static func watch(args: Dictionary) -> Dictionary:
-	_receipt = null
-	var control := GuiAim.receiver
-	if is_instance_valid(control) and GuiAim.listens(control):
-		if not Shown.is_enabled(control) or not control.can_process():
-			return { "code": "receiver_disabled", "node": Shown.describe(control) }
-		_receipt = Receipt.new()
-		_receipt.control = control
-		_receipt.facts = Shown.describe(control)
-		if control is BaseButton and control.button_mask & args.mask:
-			# A button that acts on the press itself may well be gone by the release.
-			_receipt.needs_signal = control.button_down.get_connections().is_empty() \
-					and control.gui_input.get_connections().is_empty() and not control.has_method(&"_gui_input")
-			control.pressed.connect(_receipt.on_button_pressed)
-		control.gui_input.connect(_receipt.on_input)
+	var found := Query.one(args.query)
+	var node := GuiAim.receiver
+	_receipt = Receipt.new()
+	if found.code == "ok" and not found.target is Node and args.mask == MOUSE_BUTTON_MASK_LEFT and found.target.proof():
+		_receipt.node = found.target.node()
+		_receipt.facts = Shown.describe(found.target)
+		_receipt.await_proof(found.target.proof())
+	elif not is_instance_valid(node) or node is Control and not GuiAim.listens(node):
+		_receipt = null
+	elif not Shown.is_enabled(node) or not node.can_process():
+		return { "code": "receiver_disabled", "node": Shown.describe(node) }
+	else:
+		_receipt.node = node
+		_receipt.facts = Shown.describe(node)
+		_listen(node, args.mask)
 	return { "code": "ok" }
 
 
 static func confirm(_args: Dictionary) -> Dictionary:
 	var receipt := _receipt
 	_receipt = null
-	if receipt == null or receipt.pressed and not receipt.needs_signal:
+	if receipt == null or receipt.arrived and not receipt.awaits_proof:
 		return { "code": "ok" }
-	if not receipt.pressed:
+	if not receipt.arrived:
 		return { "code": "swallowed", "node": receipt.facts }
-	var facts := Shown.describe(receipt.control) if is_instance_valid(receipt.control) and receipt.control.is_inside_tree() else {}
-	var why := "removed" if facts.is_empty() else "hidden" if facts.hidden else "disabled" if facts.disabled else ""
+	var now := Shown.describe(receipt.node) if is_instance_valid(receipt.node) and receipt.node.is_inside_tree() else {}
+	var why := "it was removed" if now.is_empty() else "it was hidden" if now.hidden else "it was disabled" if now.disabled else ""
 	return { "code": "not_pressed", "node": receipt.facts, "detail": why }
+
+
+static func _listen(node: Node, mask: int) -> void:
+	if node is TouchScreenButton:
+		node.pressed.connect(_receipt.on_proof)
+	elif not node is Control:
+		node.input_event.connect(_receipt.on_picked.unbind(1 if node is CollisionObject2D else 3))
+	else:
+		# A button that acts on the press itself may well be gone by the release.
+		if node is BaseButton and node.button_mask & mask and node.button_down.get_connections().is_empty() \
+				and node.gui_input.get_connections().is_empty() and not node.has_method(&"_gui_input"):
+			_receipt.await_proof([node.pressed])
+		node.gui_input.connect(_receipt.on_input)

@@ -1,7 +1,6 @@
 extends RefCounted
 ## Operations on the scene tree as a whole.
 
-const Journal := preload("../core/journal.gd")
 const Query := preload("../tree/query.gd")
 
 
@@ -14,6 +13,10 @@ static func change(args: Dictionary) -> Dictionary:
 static func current(_args: Dictionary) -> Dictionary:
 	var scene := Query.root.get_tree().current_scene
 	return { "code": "ok", "value": scene.scene_file_path } if scene else { "code": "no_scene" }
+
+
+static func paused(_args: Dictionary) -> Dictionary:
+	return { "code": "ok", "value": Query.root.get_tree().paused }
 
 
 static func user_dir(_args: Dictionary) -> Dictionary:

@@ -58,8 +58,19 @@ static func to_window(viewport: Viewport, point: Vector2) -> Variant:
 	var parent := viewport.get_parent()
 	if viewport is SubViewport and not parent is SubViewportContainer:
 		return Loader.module("world/surface").to_window(viewport, point)
-	var outer := outer_of(viewport)
-	return to_window(outer, outer.get_screen_transform().affine_inverse() * viewport.get_screen_transform() * point)
+	return to_window(outer_of(viewport), outward(viewport) * point)
+
+
+## Whether a viewport's picture reaches the screen as a texture, which the game must feed input to.
+static func is_on_surface(viewport: Viewport) -> bool:
+	if viewport == Query.root:
+		return false
+	return viewport is SubViewport and not viewport.get_parent() is SubViewportContainer or is_on_surface(outer_of(viewport))
+
+
+## Maps the coordinates of a viewport to those of the one that shows it.
+static func outward(viewport: Viewport) -> Transform2D:
+	return outer_of(viewport).get_screen_transform().affine_inverse() * viewport.get_screen_transform()
 
 
 ## Returns the viewport that shows another.
@@ -79,7 +90,7 @@ static func seen_rect(target: Object) -> Rect2:
 		if viewport is SubViewport and not viewport.get_parent() is SubViewportContainer:
 			return Loader.module("world/surface").seen_rect(viewport, rect)
 		var outer := outer_of(viewport)
-		rect = outer.get_screen_transform().affine_inverse() * viewport.get_screen_transform() * rect
+		rect = outward(viewport) * rect
 		rect = rect.intersection(outer.get_visible_rect() if viewport is Window else clip_of(viewport.get_parent()))
 		viewport = outer
 	return rect

@@ -6,6 +6,11 @@ const Coercion := preload("../core/coercion.gd")
 const Shown := preload("shown.gd")
 
 const MAX_CACHED := 4096
+## For each widget that has items, the script in the items folder that lists them.
+const ITEM_KINDS := {
+	"PopupMenu": "menu", "MenuBar": "menu_bar", "ItemList": "list", "TabBar": "tab", "Tree": "row",
+	"RichTextLabel": "link",
+}
 
 ## Set when the last query named a class that does not exist.
 static var unknown_class := ""
@@ -47,12 +52,19 @@ static func best(parts: Array) -> Array:
 		if last.kind == "text" and last.match == "literal":
 			found = _prefer(found, func(t: Object) -> bool: return _flat_text(t).to_lower() == last.value.to_lower())
 			found = _prefer(found, func(t: Object) -> bool: return _flat_text(t) == last.value)
+		# A widget repeats the text of its item.
+		for item: Object in found.filter(func(t: Object) -> bool: return not t is Node) if found.any(_is_node) else []:
+			found = found.filter(func(t: Object) -> bool: return not (t is Node and (t == item.node() or t.is_ancestor_of(item.node()))))
 	return found
 
 
 ## Lists the nodes below [param scope] of an engine class whose names match a glob.
 static func below(scope: Node, type: String = "", glob: String = "*") -> Array:
 	return _cached([scope, type, glob], scope.find_children.bind(glob, type, true, false))
+
+
+static func _is_node(target: Object) -> bool:
+	return target is Node
 
 
 static func _prefer(found: Array, is_better: Callable) -> Array:
@@ -170,16 +182,20 @@ static func _flat_text(target: Object) -> String:
 
 
 static func _with_text(scope: Node) -> Array:
-	return below(scope).filter(func(n: Node) -> bool: return &"text" in n or &"title" in n or is_host(n))
+	return below(scope).filter(func(n: Node) -> bool: return &"text" in n or &"title" in n or _has_items(n))
 
 
 static func _hosts(scope: Node) -> Array:
-	return _cached([scope], _with_text.bind(scope)).filter(is_host) + ([scope] if is_host(scope) else [])
+	return _cached([scope], _with_text.bind(scope)).filter(_has_items) + [scope].filter(_has_items)
 
 
-## Whether a node can have items.
-static func is_host(node: Node) -> bool:
-	return false
+## Returns "" for a node that has no items.
+static func item_kind(node: Node) -> String:
+	return ITEM_KINDS.get(node.get_class(), "")
+
+
+static func _has_items(node: Node) -> bool:
+	return ITEM_KINDS.has(node.get_class())
 
 
 static func _items() -> GDScript:

@@ -64,6 +64,9 @@ static func role(target: Object) -> String:
 static func is_visible(target: Object) -> bool:
 	if not target is Node:
 		return target.is_visible()
+	if target is TouchScreenButton and target.visibility_mode == TouchScreenButton.VISIBILITY_TOUCHSCREEN_ONLY:
+		if not DisplayServer.is_touchscreen_available():
+			return false
 	if target is CanvasItem:
 		if not target.is_visible_in_tree() or opacity(target) < FAINTEST:
 			return false
@@ -91,7 +94,7 @@ static func opacity(item: CanvasItem) -> float:
 static func is_enabled(target: Object) -> bool:
 	if target is LineEdit or target is TextEdit or target is Slider or target is SpinBox:
 		return target.editable
-	if is_same(target.get(&"disabled"), true):
+	if (target is Control or not target is Node) and is_same(target.get(&"disabled"), true):
 		return false
 	# The caption or icon of a button is as usable as the button.
 	var parent: Object = target.get_parent() if target is Control else null
@@ -103,6 +106,11 @@ static func checked(target: Object) -> Variant:
 	if target is BaseButton:
 		return target.button_pressed if target.toggle_mode else null
 	return null if target is Node else target.checked
+
+
+## Returns null for a target that cannot be selected.
+static func selected(target: Object) -> Variant:
+	return null if target is Node else target.selected
 
 
 ## Whether key presses go to a target.

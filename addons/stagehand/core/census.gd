@@ -1,0 +1,48 @@
+extends RefCounted
+## Keeps track of the nodes that need the agent's care on every frame.
+
+## Each maps its nodes to a number, which is for whoever looks after them.
+static var notifiers := {}
+static var particles := {}
+static var viewports := {}
+static var probes := {}
+static var sounds := {}
+## True once the game has had a node that depends on drawing.
+static var has_drawn := false
+## Called with each HTTPRequest, navigation region and LinkButton.
+static var on_other: Callable
+static var _lists := {}
+
+
+static func start(tree: SceneTree) -> void:
+	tree.node_added.connect(_on_node_added)
+
+
+static func _on_node_added(node: Node) -> void:
+	var type := node.get_class()
+	if not _lists.has(type):
+		_lists[type] = _list_for(node)
+	var list: Variant = _lists[type]
+	if list is Dictionary:
+		list[node] = 0.0
+		has_drawn = has_drawn or not (node is Window or is_same(list, sounds))
+		node.tree_exiting.connect(func() -> void: list.erase(node), CONNECT_ONE_SHOT)
+		# A real renderer takes one random number for each emitter. Keep in step with it.
+		if is_same(list, particles) and DisplayServer.get_name() == "headless" and not node.is_node_ready():
+			randi()
+	elif list:
+		on_other.call(node)
+
+
+static func _list_for(node: Node) -> Variant:
+	if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
+		return notifiers
+	if node is GPUParticles2D or node is GPUParticles3D:
+		return particles
+	if node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
+		return sounds
+	if node is Viewport:
+		return viewports
+	if node is ReflectionProbe:
+		return probes
+	return node is HTTPRequest or node is LinkButton or node is NavigationRegion2D or node is NavigationRegion3D

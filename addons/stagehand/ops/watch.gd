@@ -1,0 +1,117 @@
+extends RefCounted
+## Operations that collect events from now on: a signal, the sounds or the animations.
+
+const Census := preload("../core/census.gd")
+const Clock := preload("../core/clock.gd")
+const Journal := preload("../core/journal.gd")
+const Values := preload("../core/values.gd")
+const Query := preload("../tree/query.gd")
+
+## The arguments of later events are counted but not kept.
+const MAX_KEPT := 10000
+
+static var _watches := {}
+
+
+class Watch:
+	## Stands for an argument that was not passed.
+	const NONE := &"stagehand: no argument"
+
+	var count := 0
+	var events: Array[Dictionary] = []
+	var scope: Node
+	## What each node was playing at the end of the last frame.
+	var playing := {}
+
+	func hear(
+			a: Variant = NONE, b: Variant = NONE, c: Variant = NONE, d: Variant = NONE,
+			e: Variant = NONE, f: Variant = NONE, g: Variant = NONE, h: Variant = NONE,
+			i: Variant = NONE, j: Variant = NONE, k: Variant = NONE, l: Variant = NONE
+	) -> void:
+		count += 1
+		if events.size() < MAX_KEPT:
+			var passed := [a, b, c, d, e, f, g, h, i, j, k, l].filter(func(v: Variant) -> bool: return not is_same(v, NONE))
+			# Encoded now, as the game may go on to change or free them.
+			events.append({ "frame": Engine.get_process_frames() + 1, "encoded": var_to_bytes(Values.result(passed)) })
+
+	func holds(node: Node) -> bool:
+		return is_instance_valid(scope) and (scope == node or scope.is_ancestor_of(node))
+
+	func poll_sounds() -> void:
+		var now := {}
+		for player: Node in Census.sounds:
+			if player.has_stream_playback() and holds(player):
+				# Each play() makes a new playback.
+				now[player] = player.get_stream_playback().get_instance_id()
+				if now[player] != playing.get(player):
+					var file: String = player.stream.resource_path
+					hear(str(player.name) if file.is_empty() or "::" in file else file, player)
+		playing = now
+
+	func poll_sprites() -> void:
+		var now := {}
+		for sprite: Node in Query.below(Query.root, "AnimatedSprite2D") + Query.below(Query.root, "AnimatedSprite3D"):
+			if sprite.is_playing() and holds(sprite):
+				now[sprite] = sprite.animation
+				if now[sprite] != playing.get(sprite):
+					hear(str(sprite.animation), sprite)
+		playing = now
+
+	func on_node_added(node: Node) -> void:
+		if node is AnimationMixer and holds(node) and not node.animation_started.is_connected(on_animation.bind(node)):
+			node.animation_started.connect(on_animation.bind(node))
+
+	func on_animation(name: StringName, mixer: Node) -> void:
+		hear(str(name), mixer)
+
+
+static func start(args: Dictionary) -> Dictionary:
+	var found := Query.one(args.query)
+	if found.code != "ok":
+		return found
+	var target: Object = found.target
+	var watch := Watch.new()
+	watch.scope = target as Node
+	match args.kind:
+		"signal":
+			if not target.has_signal(args.name):
+				var names := target.get_signal_list().map(func(s: Dictionary) -> String: return s.name)
+				return { "code": "no_signal", "detail": args.name, "names": names }
+			target.connect(args.name, watch.hear)
+		"sounds":
+			_poll(watch, watch.poll_sounds)
+		"animations":
+			_poll(watch, watch.poll_sprites)
+			Query.root.get_tree().node_added.connect(watch.on_node_added)
+			for mixer: Node in Query.below(Query.root, "AnimationMixer"):
+				watch.on_node_added(mixer)
+	_watches[watch.get_instance_id()] = watch
+	return { "code": "ok", "value": watch.get_instance_id() }
+
+
+static func count(args: Dictionary) -> Dictionary:
+	Clock.poll()
+	return { "code": "ok", "count": _watches[args.id].count }
+
+
+static func events(args: Dictionary) -> Dictionary:
+	return { "code": "ok", "value": _watches[args.id].events.slice(args.from) }
+
+
+## Freeing a watch disconnects it.
+static func stop(args: Dictionary) -> Dictionary:
+	_watches.erase(args.id)
+	return { "code": "ok" }
+
+
+## Reports a number that changes whenever the game may have printed.
+static func printed(_args: Dictionary) -> Dictionary:
+	return { "code": "ok", "count": Journal.line_count if Journal.is_listening() else Clock.frame }
+
+
+## What is playing already did not start during the watch.
+static func _poll(watch: Watch, poll: Callable) -> void:
+	poll.call()
+	watch.count = 0
+	watch.events.clear()
+	Clock.each_frame.append(poll)

@@ -1,0 +1,60 @@
+package stagehand_test
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+// BenchmarkAction reports the wall time that each action takes beyond its frames,
+// which are timed on the same scene. The target is under 20 ms.
+func BenchmarkAction(b *testing.B) {
+	both := func(first, second func(*Locator)) func(*Locator, int) {
+		return func(l *Locator, i int) { []func(*Locator){first, second}[i%2](l) }
+	}
+	always := func(act func(*Locator) *Locator) func(*Locator, int) { return func(l *Locator, _ int) { act(l) } }
+	selects := func(a, b string) func(*Locator, int) {
+		return both(func(l *Locator) { l.Select(a) }, func(l *Locator) { l.Select(b) })
+	}
+	var game *Game
+	for _, tc := range []struct {
+		name, project, scene string
+		act                  func(l *Locator, i int)
+	}{
+		{"Click", "widgets", "check", always((*Locator).Click)},
+		{"DoubleClick", "widgets", "check", always((*Locator).DoubleClick)},
+		{"Tap", "widgets", "check", always((*Locator).Tap)},
+		{"Swipe", "widgets", "list", func(l *Locator, _ int) { l.Swipe(0, -30) }},
+		{"Fill", "widgets", "text", func(l *Locator, _ int) { l.Fill("A line of forty characters, more or less") }},
+		{"SlideTo", "widgets", "slider", func(l *Locator, i int) { l.SlideTo(float64(i % 10000)) }},
+		{"SelectOption", "widgets", "option", selects("Level 58", "Level 1")},
+		{"SelectSubmenu", "widgets", "menu_bar", selects("File > Recent > a.txt", "Autosave")},
+		{"SelectTab", "widgets", "tabs", selects("Page 17", "Page 2")},
+		{"SelectListItem", "widgets", "list", selects("Sword 90", "Sword 3")},
+		{"SelectRow", "widgets", "tree", selects("Bat 15", "Bat 2")},
+		{"SelectLink", "widgets", "links", selects("rules", "end")},
+		{"PressKey", "widgets", "text", func(*Locator, int) { game.PressKey("Ctrl+S") }},
+		{"Gamepad", "widgets", "text", func(*Locator, int) { game.Gamepad(0).Press("A") }},
+		{"Tree", "widgets", "form", func(*Locator, int) { game.Tree() }},
+		{"DragTo", "world", "cards", func(l *Locator, _ int) { l.DragTo(game.Find("name:Slot")) }},
+		{"ClickArea2D", "world", "area", always((*Locator).Click)},
+		{"ClickSprite", "world", "ring", always((*Locator).Click)},
+		{"ClickBody3D", "world", "body", always((*Locator).Click)},
+		{"ClickMesh", "world", "torus", always((*Locator).Click)},
+		{"ClickOnSurface", "world", "surface", always((*Locator).Click)},
+	} {
+		b.Run(tc.name, func(b *testing.B) {
+			game = drawn(b, tc.project)
+			target := map[string]func(*Game, string) *Locator{"widgets": widget, "world": world}[tc.project](game, tc.scene)
+			began := time.Now()
+			game.Step(1000)
+			perFrame, first := time.Since(began)/1000, game.Frame()
+			for i := 0; b.Loop(); i++ {
+				tc.act(target, i)
+			}
+			beyond := b.Elapsed() - perFrame*time.Duration(game.Frame()-first)
+			b.ReportMetric(beyond.Seconds()*1000/float64(b.N), "ms-beyond-frames")
+		})
+	}
+}

@@ -1,0 +1,97 @@
+package stagehand
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/enginelog"
+)
+
+// Paused reports whether the scene tree is paused. It takes no frames.
+func (g *Game) Paused() (paused bool) {
+	g.t.Helper()
+	g.do("Paused()", func(o *op) { paused = o.must("scene.paused", nil).Value.(bool) })
+	return paused
+}
+
+// Scene returns the res:// path of the current scene. It takes no frames.
+func (g *Game) Scene() (path string) {
+	g.t.Helper()
+	g.do("Scene()", func(o *op) { path = o.must("scene.current", nil).Value.(string) })
+	return path
+}
+
+// Log returns what the game has printed, warnings included: at least the last
+// 10,000 entries. It takes no frames.
+func (g *Game) Log() (lines []string) {
+	g.t.Helper()
+	g.do("Log()", func(o *op) {
+		o.ask("", nil)
+		lines = textsOf(o.in.run.journal.lines)
+	})
+	return lines
+}
+
+func textsOf(entries []enginelog.Entry) []string {
+	texts := make([]string, len(entries))
+	for i, entry := range entries {
+		texts[i] = entry.Text
+	}
+	return texts
+}
+
+// ToBePaused asserts that the scene tree is paused.
+func (e *Expectation) ToBePaused() {
+	e.subject.game.t.Helper()
+	e.assertOnGame("ToBePaused()", func(o *op) {
+		e.check(o, condition{"scene.paused", nil, "a paused game", func(seen sight) claim {
+			state := map[any]string{true: "paused", false: "not paused"}[seen.Value]
+			return claim{seen.Value == true, state, func() *Error { return failure(ErrAssertion, "the game is %s", state) }}
+		}})
+	})
+}
+
+// ToHaveScene asserts that the current scene is the one at path.
+func (e *Expectation) ToHaveScene(path string) {
+	e.subject.game.t.Helper()
+	e.assertOnGame(fmt.Sprintf("ToHaveScene(%q)", path), func(o *op) {
+		o.require(path != "", "the path is empty")
+		want, err := o.in.project.FindScene(path)
+		o.check(ErrUnknown, err)
+		e.check(o, condition{"scene.current", nil, "the scene " + want, func(seen sight) claim {
+			got := seen.Value.(string)
+			return claim{got == want, got, func() *Error { return failure(ErrAssertion, "the scene is %s, %s", got, e.want(want)) }}
+		}})
+	})
+}
+
+// ToHaveLogged asserts that the game has printed, at any time since its start,
+// something that matches a regular expression.
+func (e *Expectation) ToHaveLogged(expression string) {
+	e.subject.game.t.Helper()
+	e.assertOnGame(fmt.Sprintf("ToHaveLogged(%q)", expression), func(o *op) {
+		pattern, err := regexp.Compile(expression)
+		o.check(ErrInvalid, err)
+		j := &o.in.run.journal
+		checked, found := 0, false
+		e.ofEvents().check(o, condition{"watch.printed", nil, "a line that matches", func(sight) claim {
+			fresh := j.lines[max(0, checked-j.forgotten):]
+			found = found || slices.ContainsFunc(fresh, func(line enginelog.Entry) bool { return pattern.MatchString(line.Text) })
+			checked = j.forgotten + len(j.lines)
+			state := map[bool]string{true: "logged", false: "not logged"}[found]
+			return claim{found, state, func() *Error {
+				return failure(ErrAssertion, "it was %s", state).with("last lines", lastLines(strings.Join(textsOf(j.lines), "\n"), 10))
+			}}
+		}})
+	})
+}
+
+func (e *Expectation) assertOnGame(call string, body func(*op)) {
+	e.subject.game.t.Helper()
+	e.assert(call, func(o *op) {
+		o.require(o.locator == nil && e.watch == nil, "this assertion is about the whole game: start it with game.Expect()")
+		body(o)
+	})
+}
