@@ -1,7 +1,7 @@
 # The tools have a modfile of their own, so that users of the library do not inherit them.
 TOOL := go tool -modfile=.ci/tools.mod
 
-.PHONY: demo test lint bench engine
+.PHONY: demo test lint bench soak engine
 
 demo: engine
 	$(TOOL) gotestsum --format testname -- -count=1 ./examples
@@ -20,6 +20,9 @@ lint: engine
 # The benchmarks on Godot's demo games run when STAGEHAND_DEMOS names their folder.
 bench: engine
 	go test -p 1 -run '^$$' -bench . -benchtime 2s ./...
+
+soak: engine
+	.ci/soak
 
 engine:
 	@.ci/install-godot

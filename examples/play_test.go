@@ -79,3 +79,14 @@ func TestAnIdlePlayerLosesAndCanPlayAgain(t *testing.T) {
 	game.Find("text:Play again").Click()
 	game.Find("%Lives").Expect().ToHaveText("Lives: 3")
 }
+
+func TestARecordSurvivesARestart(t *testing.T) {
+	t.Parallel()
+	game := play(t, stagehand.Headless())
+	game.Find("name:Level").Set("score", 7).Set("lives", 1).Call("drop", true, 360)
+	game.Find("text:A new record!").Expect().ToBeVisible()
+
+	game.Restart()
+	game.Find("%Best").Expect().ToContainText("by Sailor")
+	game.Expect().ToQuit(0, func() { game.Find("text:Quit").Click() })
+}

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,21 +23,19 @@ type Home struct {
 	lock *flock.Flock
 }
 
-var sweepOnce sync.Once
-
-// NewHome makes an empty home. The first call also removes the homes of
-// processes that were killed.
+// NewHome makes an empty home. It also removes the homes of processes that were
+// killed.
 func NewHome() (*Home, error) {
 	temp, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	sweepOnce.Do(func() { sweepHomes(temp) })
+	sweepHomes(temp)
 	h := homeAt(filepath.Join(temp, homePrefix+rand.Text()[:12]))
 	if err := h.lock.Lock(); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(h.Dir, 0o700); err != nil {
+	if err := errors.Join(os.Mkdir(h.Dir, 0o700), h.furnish()); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
 	return h, nil

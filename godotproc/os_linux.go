@@ -1,6 +1,7 @@
 package godotproc
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,7 +25,21 @@ func (h *Home) dataDir() string { return filepath.Join(h.Dir, "data") }
 // environment leaves the cache folder alone, which keeps the graphics driver's
 // compiled shaders warm.
 func (h *Home) environment() []string {
-	return []string{"XDG_DATA_HOME=" + h.dataDir(), "XDG_CONFIG_HOME=" + filepath.Join(h.Dir, "config")}
+	return []string{
+		"XDG_DATA_HOME=" + h.dataDir(), "XDG_CONFIG_HOME=" + filepath.Join(h.Dir, "config"),
+		"PATH=" + filepath.Join(h.Dir, "bin") + ":" + os.Getenv("PATH"), "DBUS_SESSION_BUS_ADDRESS=disabled:",
+	}
+}
+
+// furnish puts a program that does nothing in place of each one by which the
+// engine opens a link or shows an alert.
+func (h *Home) furnish() error {
+	bin := filepath.Join(h.Dir, "bin")
+	err := os.Mkdir(bin, 0o700)
+	for _, name := range []string{"xdg-open", "zenity", "kdialog", "xmessage"} {
+		err = errors.Join(err, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"), 0o700))
+	}
+	return err
 }
 
 // startTied starts cmd so that it ends with this process. The kernel sends that

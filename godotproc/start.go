@@ -102,7 +102,7 @@ type screen struct {
 // TakePointer waits until no other game, in any process, is using the
 // desktop's pointer. The caller has it until it calls release.
 func TakePointer(ctx context.Context) (release func(), err error) {
-	path, err := files.Cache("pointer.lock")
+	path, err := files.Cache("locks", "pointer")
 	if err != nil {
 		return nil, err
 	}

@@ -13,3 +13,5 @@ const hasPrivateDisplay = false
 func openScreen(context.Context, image.Point, *Home) (*screen, error) {
 	return nil, errors.ErrUnsupported
 }
+
+func (h *Home) furnish() error { return nil }

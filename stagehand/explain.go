@@ -62,6 +62,11 @@ func (o *op) explain(failed *Error) {
 	if run.ended != nil {
 		failed.with("last steps", strings.Join(o.in.steps, "\n"))
 	}
+	for i, peer := range o.in.peers {
+		if peer != o.in && peer.run.ended != nil {
+			failed.with(fmt.Sprintf("game %d", i+1), peer.run.ended.Reason)
+		}
+	}
 	failed.withSeed(o.in)
 	if !o.game.trying {
 		o.saveEvidence(failed)

@@ -27,7 +27,9 @@ func (r *run) lost() *Error {
 	}
 	state, output := r.process.State(), r.log()
 	var why *Error
-	if m := crashSignal.FindStringSubmatch(output); m != nil {
+	if _, reason, refused := strings.Cut(output, "Stagehand refuses: "); refused && r.frame == 0 {
+		return r.end(failure(ErrLaunch, "%s", strings.SplitN(reason, "\n", 2)[0]))
+	} else if m := crashSignal.FindStringSubmatch(output); m != nil {
 		why = failure(ErrCrash, "the engine crashed with signal %s %s", m[1], signalNames[m[1]])
 	} else if !state.Exited() {
 		why = failure(ErrCrash, "the engine ended with %v", state)

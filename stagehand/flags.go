@@ -1,14 +1,21 @@
 package stagehand
 
 import (
+	"cmp"
 	"flag"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 )
 
-var updateFlag bool
+var (
+	updateFlag bool
+	seedFlag   string
+)
 
 // A test package may own the name -update, as goldie does, and a second flag of
 // that name would panic. So the argument is renamed before the flags are parsed,
@@ -17,6 +24,7 @@ func init() {
 	if !testing.Testing() {
 		return
 	}
+	flag.StringVar(&seedFlag, "stagehand.seed", "", `seed games with this number, or each test with a "fresh" one`)
 	flag.BoolFunc("stagehand.update", "write Stagehand's golden files (also as -update)", func(value string) (err error) {
 		updateFlag, err = strconv.ParseBool(value)
 		if theirs := flag.Lookup("update"); theirs != nil {
@@ -38,4 +46,23 @@ func updating() bool { return updateFlag || envIsTrue("STAGEHAND_UPDATE") }
 func envIsTrue(name string) bool {
 	on, _ := strconv.ParseBool(os.Getenv(name))
 	return on
+}
+
+// freshSeeds gives all the games of one test one seed, so that it can be run again.
+var freshSeeds sync.Map
+
+func defaultSeed(t test) (int64, error) {
+	text := cmp.Or(seedFlag, os.Getenv("STAGEHAND_SEED"), "1")
+	if text == "fresh" {
+		seed, known := freshSeeds.LoadOrStore(t, rand.Int64N(1e9))
+		if t, ok := t.(testing.TB); ok && !known {
+			t.Cleanup(func() { freshSeeds.Delete(t) })
+		}
+		return seed.(int64), nil
+	}
+	seed, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf(`the seed %q is neither a number nor "fresh"`, text)
+	}
+	return seed, nil
 }

@@ -2,7 +2,7 @@ package stagehand
 
 import (
 	"context"
-	"strconv"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -21,6 +21,10 @@ type Instance struct {
 	run *run
 	// held lists the releases that are owed for what is pressed, oldest first.
 	held []heldInput
+	// peers are the games on one clock with this one, itself included.
+	peers []*Instance
+	// mayQuit is set while a quit is expected.
+	mayQuit bool
 	// steps are the latest operations, for the report of a crash.
 	steps []string
 
@@ -75,5 +79,5 @@ func (e *Error) withSeed(in *Instance) *Error {
 	if e == nil {
 		return nil
 	}
-	return e.with("seed", strconv.FormatInt(in.config.seed, 10))
+	return e.with("seed", fmt.Sprintf("%d (-stagehand.seed=%[1]d)", in.config.seed))
 }

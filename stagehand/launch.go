@@ -20,7 +20,7 @@ func Launch(t testing.TB, project string, opts ...Option) *Game {
 	t.Helper()
 	ctx, cancel := beforeDeadline(t)
 	t.Cleanup(cancel)
-	instance, err := start(ctx, "Launch", project, opts)
+	instance, err := start(ctx, t, "Launch", project, opts)
 	if err != nil {
 		t.Fatal(err)
 		return nil
@@ -37,18 +37,18 @@ func Launch(t testing.TB, project string, opts ...Option) *Game {
 // Start is [Launch] for a program that is not a test. ctx bounds the start
 // alone. The caller plays through [Instance.Try], and must close the instance.
 func Start(ctx context.Context, project string, opts ...Option) (*Instance, error) {
-	instance, err := start(ctx, "Start", project, opts)
+	instance, err := start(ctx, noTest{}, "Start", project, opts)
 	if err != nil {
 		return nil, err
 	}
 	return instance, nil
 }
 
-func start(ctx context.Context, verb, project string, opts []Option) (*Instance, *Error) {
+func start(ctx context.Context, t test, verb, project string, opts []Option) (*Instance, *Error) {
 	in := &Instance{projectDir: trackable(project), turn: make(chan struct{}, 1)}
 	var failed *Error
 	var err error
-	if in.config, err = configure(opts); err != nil {
+	if in.config, err = configure(t, opts); err != nil {
 		failed = caused(ErrInvalid, err)
 	} else if in.home, err = godotproc.NewHome(); err != nil {
 		failed = caused(ErrLaunch, err)
@@ -57,6 +57,9 @@ func start(ctx context.Context, verb, project string, opts []Option) (*Instance,
 	}
 	if failed != nil {
 		failed.Op = fmt.Sprintf("%s(%q)", verb, project)
+		if in.run != nil {
+			failed.withSeed(in)
+		}
 		return nil, failed
 	}
 	return in, nil
@@ -89,13 +92,15 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		}
 	}
 	in.held = nil
-	if in.run, err = startRun(ctx, engine, project, scene, in.home, &in.config); err != nil {
+	started, err := startRun(ctx, engine, project, scene, in.home, &in.config)
+	if err != nil {
 		return launchFailure(ctx, err)
 	}
+	in.run = started
 	if failed := in.run.awaitFirstFrame(ctx); failed != nil {
 		return failed
 	}
-	return in.run.journal.takeFailure().withSeed(in)
+	return in.run.journal.takeFailure()
 }
 
 func launchFailure(ctx context.Context, err error) *Error {

@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"context"
 	"slices"
 )
 
@@ -35,7 +36,9 @@ func (g *Game) do(name string, body func(*op)) {
 	g.t.Helper()
 	o := &op{game: g, in: g.in, name: name}
 	if failed := o.perform(body); failed != nil {
-		failed.Op = name
+		if failed.Op = name; failed.Kind == ErrQuit && g.in.mayQuit {
+			panic(quitting{g.in})
+		}
 		g.report(failed)
 	}
 }
@@ -66,7 +69,9 @@ func (o *op) perform(body func(*op)) *Error {
 	failed := o.attempt(func() { body(o) })
 	if failed != nil {
 		failed.Frames = max(0, o.in.run.frame-o.firstFrame)
-		o.explain(failed)
+		if failed.Kind != ErrQuit || !o.in.mayQuit {
+			o.explain(failed)
+		}
 	}
 	for _, last := range slices.Backward(o.deferred) {
 		if late := o.attempt(last); failed == nil {
@@ -108,20 +113,25 @@ func (o *op) require(ok bool, format string, args ...any) {
 }
 
 // exchange makes one request, and fails if the game has raised an error.
-func (o *op) exchange(in *Instance, req request) sight {
-	if in.closed.Load() {
-		o.fail(failure(ErrCanceled, "the game was closed during the call"))
+func (o *op) exchange(req request) sight {
+	seen, failed := o.in.exchange(o.game.ctx, req)
+	if failed != nil {
+		o.fail(failed)
 	}
-	seen, failed := in.run.call(o.game.ctx, req)
+	return seen
+}
+
+func (in *Instance) exchange(ctx context.Context, req request) (sight, *Error) {
+	if in.closed.Load() {
+		return sight{}, failure(ErrCanceled, "the game was closed during the call")
+	}
+	seen, failed := in.run.call(ctx, req)
 	if failed == nil || failed.Kind == ErrQuit {
 		if raised := in.run.journal.takeFailure(); raised != nil {
 			failed = raised
 		}
 	}
-	if failed != nil {
-		o.fail(failed)
-	}
-	return seen
+	return seen, failed
 }
 
 // ask runs one of the agent's operations on the current frame.
@@ -130,7 +140,7 @@ func (o *op) ask(name string, arguments args) sight {
 		o.in.run.changes++
 		o.require(o.in.run.changes <= maxChanges, "more than %d changes within one frame; call Step in between", maxChanges)
 	}
-	return o.exchange(o.in, request{op: name, args: arguments})
+	return o.exchange(request{op: name, args: arguments})
 }
 
 // must is ask for an operation that has to succeed now.

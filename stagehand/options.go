@@ -22,6 +22,7 @@ type config struct {
 	timeout     time.Duration
 	hangTimeout time.Duration
 	seed        int64
+	date        time.Time
 	scene       string
 	size        image.Point
 	locale      string
@@ -36,8 +37,9 @@ type config struct {
 // maxWindowSide is the largest texture side that every renderer supports.
 const maxWindowSide = 8192
 
-func configure(options []Option) (config, error) {
-	c := config{timeout: 15 * time.Second, hangTimeout: 15 * time.Second, seed: 1}
+func configure(t test, options []Option) (config, error) {
+	c := config{timeout: 15 * time.Second, hangTimeout: 15 * time.Second, date: time.Date(2025, time.June, 15, 12, 0, 0, 0, time.UTC)}
+	c.seed, c.invalid = defaultSeed(t)
 	for _, option := range options {
 		option(&c)
 	}
@@ -85,8 +87,13 @@ func HangTimeout(d time.Duration) Option {
 	}
 }
 
-// Seed seeds the game's random numbers. The default is 1.
+// Seed seeds the game's random numbers. The default is 1, or what the flag
+// -stagehand.seed or the variable STAGEHAND_SEED says: a number, or "fresh".
 func Seed(seed int64) Option { return func(c *config) { c.seed = seed } }
+
+// Date sets the date, the time and the time zone at which the game starts. They
+// move on with game time. The default is noon UTC on 15 June 2025.
+func Date(start time.Time) Option { return func(c *config) { c.date = start } }
 
 // Scene starts the game on this scene, such as "res://levels/boss.tscn", in
 // place of its main scene.

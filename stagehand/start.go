@@ -45,12 +45,13 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"overlay": filepath.ToSlash(rewritten.Archive), "shims": rewritten.Shims,
 		"hooks_drawing": rewritten.HooksDrawing, "csharp": project.UsesCSharp(), "strict": project.WarningsAreErrors(),
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll, "seed": c.seed,
+		"date": unixOf(c.date), "zone": zoneOf(c.date), "scene": scene,
 		"size": vector(size), "desktop": c.display.OnDesktop(), "show": false, "touchscreen": c.touchscreen,
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")
 		launch.Args = engineArgs(c, agent, scene, locale)
-		launch.Env = slices.Concat([]string{"LANG=" + locale, "LC_ALL=C.UTF-8"}, c.env,
+		launch.Env = slices.Concat([]string{"LANG=" + locale, "LC_ALL=C.UTF-8", "TZ=UTC"}, c.env,
 			[]string{"STAGEHAND_AGENT=" + base64.StdEncoding.EncodeToString(settings)})
 		r.process, err = engine.Start(ctx, launch)
 	}

@@ -17,3 +17,7 @@ func copyUserData(to, from string) error {
 	}
 	return err
 }
+
+// UserDir returns the folder that is the game's user://. It is private to this
+// game, and is removed with it.
+func (g *Game) UserDir() string { return g.in.userDir }

@@ -62,7 +62,10 @@ func (o *op) advance(b *budget, req request) (sight, bool) {
 	if req.frames <= 0 || req.wall <= 0 {
 		return sight{}, false
 	}
-	return o.exchange(o.in, req), true
+	if o.in.peers != nil {
+		return o.advanceTogether(req), true
+	}
+	return o.exchange(req), true
 }
 
 // run lets a span pass.

@@ -27,13 +27,30 @@ static func start(tree: SceneTree) -> void:
 	for shim: String in config.shims:
 		Loader.module("shims/" + shim)
 	OS.low_processor_usage_mode_sleep_usec = 0
-	Census.on_other = func(_node: Node) -> void: pass
+	if config.lockstep:
+		# Otherwise a thread decides on which frame a path can be found.
+		for part: String in ["map", "region"]:
+			ProjectSettings.set_setting("navigation/world/%s_use_async_iterations" % part, false)
 	Census.start(tree)
 	Input.emulate_touch_from_mouse = Input.emulate_touch_from_mouse or config.touchscreen
 	Drawing.start(tree)
 	Pointer.start(tree.root)
 	RandomShim.start(config.seed)
 	tree.root.tree_entered.connect(_on_root_entered.bind(tree.root), CONNECT_ONE_SHOT)
+
+
+## Gives the tree the project's own main loop script, now that the overlay is mounted.
+static func adopt_main_loop(tree: SceneTree) -> void:
+	var name: String = ProjectSettings.get_setting("application/run/main_loop_type")
+	if name in ["", "SceneTree"]:
+		return
+	var script: Script = Loader.module("core/coercion").global_class(name)
+	if script == null or script.get_instance_base_type() != &"SceneTree":
+		_refuse("the main loop %s is not a script that extends SceneTree, so it has no nodes to test" % name)
+	tree.root.tree_exited.connect(stop)
+	tree.set_script(script)
+	if tree.has_method(&"_initialize"):
+		tree.call(&"_initialize")
 
 
 static func stop() -> void:
@@ -47,11 +64,15 @@ static func stop() -> void:
 
 
 static func _on_root_entered(root: Window) -> void:
-	# A headless window is 64x64 until now, whatever was asked for.
-	if Drawing.headless:
+	# Whatever was asked for, a headless window is 64x64 until now, and a project that starts
+	# in fullscreen has the size of the screen.
+	if root.size != Loader.config.size:
+		if not Drawing.headless:
+			root.mode = Window.MODE_WINDOWED
+			root.position = Vector2i.ZERO
 		root.size = Loader.config.size
 
 
 static func _refuse(reason: String) -> void:
-	printerr("Stagehand: ", reason)
+	printerr("Stagehand refuses: ", reason)
 	OS.kill(OS.get_process_id())

@@ -14,6 +14,10 @@ func _init() -> void:
 	_agent.call(&"start", self)
 
 
+func _initialize() -> void:
+	_agent.call(&"adopt_main_loop", self)
+
+
 func _finalize() -> void:
 	_agent.call(&"stop")
 

@@ -1,4 +1,4 @@
-// Package files writes files safely and names Stagehand's cache.
+// Package files writes files safely and keeps Stagehand's cache.
 package files
 
 import (
@@ -57,20 +57,6 @@ func Ensure(path string, data []byte) error {
 		return err
 	}
 	return Write(path, data)
-}
-
-// Cache returns a path in Stagehand's cache: the folder that STAGEHAND_CACHE
-// names, or else "stagehand" in the user's cache folder.
-func Cache(elem ...string) (string, error) {
-	root := os.Getenv("STAGEHAND_CACHE")
-	if root == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("%w; set STAGEHAND_CACHE to a folder for Stagehand's cache", err)
-		}
-		root = filepath.Join(user, "stagehand")
-	}
-	return filepath.Abs(filepath.Join(root, filepath.Join(elem...)))
 }
 
 // Digest returns a short name that depends on every byte of data.

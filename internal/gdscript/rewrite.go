@@ -18,6 +18,9 @@ type Rules struct {
 	// Methods are keyed by name, and apply to calls without arguments on any
 	// receiver. The replacement is a function that takes the receiver.
 	Methods map[string]string
+	// Statements limits some of the Methods to calls whose result is not used,
+	// in scripts that contain the given word.
+	Statements map[string]string
 }
 
 // An edit replaces src[start:end].
@@ -41,7 +44,9 @@ func (r Rules) Rewrite(src string) string {
 		} else if to, ok := r.Functions[t.text]; ok && !member && called {
 			edits = append(edits, edit{t.start, t.end, to})
 		} else if to, ok := r.Methods[t.text]; ok && called && list.at(i+2).text == ")" {
-			edits = append(edits, list.wrap(src, i, to)...)
+			if word, limited := r.Statements[t.text]; !limited || strings.Contains(src, word) && list.isStatement(i+2) {
+				edits = append(edits, list.wrap(src, i, to)...)
+			}
 		}
 	}
 	return apply(src, edits)
@@ -65,6 +70,12 @@ func (l tokens) wrap(src string, i int, to string) []edit {
 		{l[first].start, l[first].start, to + "("},
 		{l[dot].start, end, continuations(src[l[dot].start:end]) + ")"},
 	}
+}
+
+// isStatement reports whether the chain that ends at token i stands alone.
+func (l tokens) isStatement(i int) bool {
+	before := l.at(l.chainStart(i) - 1).text
+	return slices.Contains([]string{"", "\n", ":", ";"}, before) && slices.Contains([]string{"", "\n", ";", ")"}, l.at(i+1).text)
 }
 
 func (l tokens) declares(function string) bool {

@@ -14,12 +14,26 @@ var redirects = map[string]string{
 	"random": `randomize=randomize_global .randomize=randomize_on RandomNumberGenerator.new=new_generator`,
 	"devices": `Input.mouse_mode Input.get_mouse_mode Input.set_mouse_mode DisplayServer.mouse_get_mode
 		DisplayServer.mouse_set_mode=set_mouse_mode Input.get_connected_joypads Input.is_joy_known Input.get_joy_name`,
+	"time": `Time.get_ticks_msec Time.get_ticks_usec Time.get_unix_time_from_system Time.get_time_zone_from_system
+		Time.get_datetime_dict_from_system Time.get_datetime_string_from_system Time.get_date_dict_from_system
+		Time.get_date_string_from_system Time.get_time_dict_from_system Time.get_time_string_from_system
+		OS.delay_msec OS.delay_usec Engine.get_frames_per_second Performance.get_monitor`,
+	"audio": `.get_playback_position AudioServer.playback_speed_scale AudioServer.get_time_since_last_mix
+		AudioServer.get_time_to_next_mix`,
+	"work": `Thread.new=new_thread .wait WorkerThreadPool.add_task WorkerThreadPool.add_group_task
+		ResourceLoader.load_threaded_request HTTPClient.new=new_http_client StreamPeerTCP.new=new_tcp
+		TCPServer.new=new_tcp_server PacketPeerUDP.new=new_udp WebSocketPeer.new=new_web_socket
+		WebSocketMultiplayerPeer.new=new_web_socket_peer ENetMultiplayerPeer.new=new_enet_peer`,
+	"desktop": `OS.shell_open OS.shell_show_in_file_manager OS.alert OS.get_cmdline_args
+		DisplayServer.clipboard_set DisplayServer.clipboard_get DisplayServer.clipboard_has`,
 	"screen": `.is_on_screen .get_image Engine.get_frames_drawn`,
 }
 
 // Rules returns the rewriting that points a game at the agent in the given folder.
 func Rules(agent string) gdscript.Rules {
 	rules := gdscript.Rules{Members: map[string]string{}, Functions: map[string]string{}, Methods: map[string]string{}}
+	// Games have methods of their own with these names, which may return anything.
+	rules.Statements = map[string]string{"wait": "Semaphore", "randomize": ""}
 	for shim, calls := range redirects {
 		for call := range strings.FieldsSeq(calls) {
 			call, function, renamed := strings.Cut(call, "=")

@@ -1,6 +1,8 @@
 extends RefCounted
 ## Keeps track of the nodes that need the agent's care on every frame.
 
+const Loader := preload("loader.gd")
+
 ## Each maps its nodes to a number, which is for whoever looks after them.
 static var notifiers := {}
 static var particles := {}
@@ -9,8 +11,7 @@ static var probes := {}
 static var sounds := {}
 ## True once the game has had a node that depends on drawing.
 static var has_drawn := false
-## Called with each HTTPRequest, navigation region and LinkButton.
-static var on_other: Callable
+static var _has_sound := false
 static var _lists := {}
 
 
@@ -24,16 +25,22 @@ static func _on_node_added(node: Node) -> void:
 		_lists[type] = _list_for(node)
 	var list: Variant = _lists[type]
 	if list is Dictionary:
+		if is_same(list, sounds) and not _has_sound and Loader.config.lockstep:
+			_has_sound = true
+			Loader.module("shims/audio").start()
 		list[node] = 0.0
 		has_drawn = has_drawn or not (node is Window or is_same(list, sounds))
 		node.tree_exiting.connect(func() -> void: list.erase(node), CONNECT_ONE_SHOT)
 		# A real renderer takes one random number for each emitter. Keep in step with it.
 		if is_same(list, particles) and DisplayServer.get_name() == "headless" and not node.is_node_ready():
 			randi()
-	elif list:
-		on_other.call(node)
+	elif list and node is LinkButton:
+		Loader.module("shims/desktop").watch_link(node)
+	elif list and not node.is_node_ready():
+		Loader.module("shims/work").track(node)
 
 
+## Returns the list for a kind of node, or else whether a shim has to know of it.
 static func _list_for(node: Node) -> Variant:
 	if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
 		return notifiers

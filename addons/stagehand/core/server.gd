@@ -49,7 +49,7 @@ static func stop() -> void:
 	_reply(var_to_bytes({ "code": "quit" }))
 	_operation = Callable()
 	_after_hops = Callable()
-	Clock.forget_pending()
+	Clock.stop()
 
 
 static func _on_frame_started() -> void:
@@ -77,7 +77,7 @@ static func _hop() -> void:
 static func _on_frame_ended() -> void:
 	Clock.frame += 1
 	_changes = 0
-	Clock.poll()
+	Clock.end_frame()
 	if Drawing.end_frame():
 		_settle(HOPS, _check)
 	else:

@@ -39,6 +39,10 @@ static func call_method(args: Dictionary) -> Dictionary:
 		if converted.is_empty():
 			return { "code": "wrong_argument", "detail": _signature(method), "count": i }
 		given[i] = converted[0]
+	if args.name == "get_playback_position":
+		return Values.result(Loader.module("shims/audio").get_playback_position(target))
+	if args.name == "is_on_screen" and given.is_empty():
+		return Values.result(Loader.module("shims/screen").is_on_screen(target))
 	if method["return"].type == TYPE_SIGNAL:
 		return Values.result(target.callv(args.name, given))
 	return _start(_invoke.bind(target, args.name, given))

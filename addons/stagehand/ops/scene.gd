@@ -17,7 +17,3 @@ static func current(_args: Dictionary) -> Dictionary:
 
 static func paused(_args: Dictionary) -> Dictionary:
 	return { "code": "ok", "value": Query.root.get_tree().paused }
-
-
-static func user_dir(_args: Dictionary) -> Dictionary:
-	return { "code": "ok", "value": OS.get_user_data_dir() }

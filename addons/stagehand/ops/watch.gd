@@ -20,6 +20,8 @@ class Watch:
 	var count := 0
 	var events: Array[Dictionary] = []
 	var scope: Node
+	## Looks for what has no signal to announce it.
+	var poll: Callable
 	## What each node was playing at the end of the last frame.
 	var playing := {}
 
@@ -90,8 +92,10 @@ static func start(args: Dictionary) -> Dictionary:
 
 
 static func count(args: Dictionary) -> Dictionary:
-	Clock.poll()
-	return { "code": "ok", "count": _watches[args.id].count }
+	var watch: Watch = _watches[args.id]
+	if watch.poll.is_valid():
+		watch.poll.call()
+	return { "code": "ok", "count": watch.count }
 
 
 static func events(args: Dictionary) -> Dictionary:
@@ -114,4 +118,5 @@ static func _poll(watch: Watch, poll: Callable) -> void:
 	poll.call()
 	watch.count = 0
 	watch.events.clear()
+	watch.poll = poll
 	Clock.each_frame.append(poll)

@@ -21,11 +21,11 @@ static func new_generator() -> RandomNumberGenerator:
 
 
 ## Stands in for receiver.randomize(), whatever the receiver is.
-static func randomize_on(receiver: Variant) -> Variant:
-	if not receiver is RandomNumberGenerator:
-		return receiver.randomize()
-	receiver.seed = _next_seed()
-	return null
+static func randomize_on(receiver: Variant) -> void:
+	if receiver is RandomNumberGenerator:
+		receiver.seed = _next_seed()
+	else:
+		receiver.randomize()
 
 
 static func _next_seed() -> int:

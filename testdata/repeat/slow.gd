@@ -1,0 +1,5 @@
+extends Resource
+
+
+func _init() -> void:
+	OS.delay_msec(400)
