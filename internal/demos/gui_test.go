@@ -19,7 +19,7 @@ func TestControlGallery(t *testing.T) {
 	named("ColorPickerButton").Click().Find("class:ColorPicker >> class:LineEdit").Filter("text:/^[0-9a-f]{6,8}$/").Fill("00ff00")
 	game.PressKey("Enter")
 	named("ColorPickerButton").Expect().ToHaveProperty("color", stagehand.Color{G: 1, A: 1})
-	named("ColorPickerButton").Find("class:PopupPanel").Close()
+	named("ColorPickerButton").Find("class:PopupPanel").Expect().ToBeHidden()
 	game.Find("text=CheckBox").Check().Uncheck()
 	game.Find("text=CheckButton").Check().Uncheck()
 	for _, field := range []string{"LineEdit", "TextEdit", "CodeEdit"} {
