@@ -1,12 +1,12 @@
 # The tools have a modfile of their own, so that users of the library do not inherit them.
 TOOL := go tool -modfile=.ci/tools.mod
 
-.PHONY: demo test lint bench soak engine
+.PHONY: demo test lint bench soak engine helpers
 
 demo: engine
 	$(TOOL) gotestsum --format testname -- -count=1 ./examples
 
-test: engine
+test: engine helpers
 	$(TOOL) gotestsum -- -count=1 ./...
 
 lint: engine
@@ -15,10 +15,11 @@ lint: engine
 	GOOS=darwin go vet ./...
 	GOOS=windows go vet ./...
 	$(TOOL) staticcheck ./...
+	$(TOOL) actionlint docs/github-workflow.yml
 	.ci/check-gdscript
 
 # The benchmarks on Godot's demo games run when STAGEHAND_DEMOS names their folder.
-bench: engine
+bench: engine helpers
 	go test -p 1 -run '^$$' -bench . -benchtime 2s ./...
 
 soak: engine
@@ -26,3 +27,6 @@ soak: engine
 
 engine:
 	@.ci/install-godot
+
+helpers:
+	@.ci/install-helpers

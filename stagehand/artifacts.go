@@ -1,14 +1,12 @@
 package stagehand
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 	"github.com/godot-stagehand/godot-stagehand/visual"
 )
 
@@ -32,73 +31,100 @@ func (o *op) saveEvidence(failed *Error) {
 		}
 	}
 	failed.with("log", o.saveArtifact("godot.log", func(path string) error { return files.Write(path, []byte(run.log())) }))
+	failed.with("trace", o.in.tape.tracePath())
+	if o.in.tape != nil {
+		o.in.tape.summary = failed.Op + ": " + failed.Reason
+	}
+	if o.in.config.pause {
+		o.in.linger(o.game.ctx, failed.Error())
+	}
 }
 
-// savedArtifacts holds the paths that this process has written, so that two
-// games in one test do not write over each other.
-var savedArtifacts sync.Map
+// linger keeps a shown game on the frame of a failure until a person goes on.
+func (in *Instance) linger(ctx context.Context, message string) {
+	in.config.pause = false
+	for begin := true; ; begin = false {
+		if seen, lost := in.run.call(ctx, request{op: "screen.linger", args: args{"begin": begin}}); lost != nil || seen.Value != false {
+			return
+		}
+		if begin {
+			fmt.Fprintf(os.Stderr, "%s\nstagehand: paused; click in the game's window to go on\n", message)
+		}
+	}
+}
 
 // saveArtifact has save write a file that outlasts the test, and returns its
 // path for a message.
 func (o *op) saveArtifact(name string, save func(path string) error) string {
-	dir, err := artifactDir(o.game.t)
-	path := filepath.Join(dir, name)
-	for n := 2; ; n++ {
-		if _, taken := savedArtifacts.LoadOrStore(path, true); !taken {
-			break
-		}
-		ext := filepath.Ext(name)
-		path = filepath.Join(dir, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, ext), n, ext))
-	}
+	path, err := artifactPath(o.game.t, name)
 	if err = errors.Join(err, save(path)); err != nil {
 		return "not saved: " + err.Error()
 	}
 	return path
 }
 
-func artifactDir(t test) (string, error) {
+// takenPaths holds the artifacts of this process, so that two games in one test
+// do not write over each other.
+var takenPaths sync.Map
+
+// artifactPath returns a new path in the test's folder.
+func artifactPath(t test, name string) (string, error) {
+	root, dir := artifactDirs(t)
+	var err error
+	if _, missing := os.Stat(root); missing != nil { // A folder of the user's own keeps its place in git.
+		err = errors.Join(hideFromGodot(root), files.Ensure(filepath.Join(root, ".gitignore"), []byte("*\n")))
+	}
+	path, ext := filepath.Join(dir, name), filepath.Ext(name)
+	for n := 2; ; n++ {
+		if _, taken := takenPaths.LoadOrStore(strings.ToLower(path), true); !taken {
+			return path, errors.Join(err, hideFromGodot(dir))
+		}
+		path = filepath.Join(dir, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, ext), n, ext))
+	}
+}
+
+// artifactDirs returns the folder of the whole run, and that of one test.
+func artifactDirs(t test) (root, dir string) {
 	name := "stagehand"
 	if t, ok := t.(testing.TB); ok {
 		if keep := flag.Lookup("test.artifacts"); keep != nil && keep.Value.String() == "true" {
-			return t.ArtifactDir(), hideFromGodot(t.ArtifactDir())
+			// Without that flag, the folder would be removed with the test.
+			const top = "_artifacts"
+			dir = t.ArtifactDir()
+			if at := strings.LastIndex(dir, top); at >= 0 {
+				return dir[:at+len(top)], dir
+			}
+			return dir, dir
 		}
 		name = t.Name()
 	}
-	root, err := filepath.Abs(cmp.Or(os.Getenv("STAGEHAND_ARTIFACTS"), filepath.Join(packageDir, "artifacts")))
-	if _, missing := os.Stat(root); missing != nil { // A folder of the user's own keeps its place in git.
-		err = errors.Join(err, hideFromGodot(root), files.Ensure(filepath.Join(root, ".gitignore"), []byte("*\n")))
+	shared := os.Getenv("STAGEHAND_ARTIFACTS")
+	if shared == "" {
+		root = filepath.Join(packageDir, "artifacts")
+		return root, filepath.Join(root, safePath(name))
 	}
-	dir := filepath.Join(root, safePath(name))
-	return dir, errors.Join(err, hideFromGodot(dir))
+	if root = shared; !filepath.IsAbs(root) {
+		root = filepath.Join(packageDir, root)
+	}
+	return root, filepath.Join(root, filepath.Base(packageDir)+"-"+files.Digest(packageDir)[:6], safePath(name))
+}
+
+var indexReset sync.Map
+
+// resetIndex clears the last run from the index, once.
+func resetIndex(t test) error {
+	root, _ := artifactDirs(t)
+	once, _ := indexReset.LoadOrStore(root, sync.OnceValue(func() error { return trace.ResetIndex(root, packageDir) }))
+	return once.(func() error)()
+}
+
+// addToIndex lists something on the run's index page, and returns that page's path.
+func addToIndex(t testing.TB, status, summary string, links ...trace.Link) (string, error) {
+	root, _ := artifactDirs(t)
+	entry := trace.Entry{Package: packageDir, Test: t.Name(), Status: status, Summary: summary, Links: links}
+	return filepath.Join(root, "index.html"), errors.Join(resetIndex(t), trace.AddToIndex(root, entry))
 }
 
 // hideFromGodot keeps the editor from importing the pictures in dir, in case
 // the tests live inside the project.
 func hideFromGodot(dir string) error { return files.Ensure(filepath.Join(dir, ".gdignore"), nil) }
-
-var (
-	unsafeInName = regexp.MustCompile(`[\x00-\x1f\x7f<>:"\\|?*%]|^[. ]|[. ]$`)
-	deviceName   = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
-
-// safePath turns a test's or a golden's name into a relative path that every
-// system accepts. Different names give different paths.
-func safePath(name string) string {
-	const longest = 100
-	escape := func(c string) string { return fmt.Sprintf("%%%02X", c) }
-	parts := strings.Split(name, "/")
-	for i, part := range parts {
-		safe := unsafeInName.ReplaceAllStringFunc(part, escape)
-		switch {
-		case safe == "":
-			safe = "%"
-		case deviceName.MatchString(safe):
-			safe = escape(safe[:1]) + safe[1:]
-		}
-		if len(safe) > longest {
-			safe = strings.ToValidUTF8(safe[:longest-25], "") + "-" + files.Digest(part)
-		}
-		parts[i] = safe
-	}
-	return filepath.Join(parts...)
-}

@@ -150,6 +150,8 @@ func (e *Expectation) ToHaveProperty(name string, want any, opts ...cmp.Option) 
 	e.assert(fmt.Sprintf("ToHaveProperty(%q, %s)", name, showArguments(want)), func(o *op) {
 		wanted := variant.Describe(o.toVariant(want))
 		e.check(o, condition{"properties.read", e.subject.query(args{"name": name}), name + " to be " + wanted, func(seen sight) claim {
+			o.require(!e.negated || scalarKind(want)*scalarKind(seen.Value) == 0 || scalarKind(want) == scalarKind(seen.Value),
+				"%s is %s, which never equals %s, so this checks nothing", name, variant.Describe(seen.Value), wanted)
 			return claim{o.matches(want, seen, opts...), fmt.Sprintf("%.30s", variant.Format(seen.Value)), func() *Error {
 				want, got := o.alike(want, seen)
 				return failure(ErrAssertion, "%s is %s, %s", name, variant.Describe(seen.Value), e.want(wanted)).
@@ -157,6 +159,17 @@ func (e *Expectation) ToHaveProperty(name string, want any, opts ...cmp.Option) 
 			}}
 		}})
 	})
+}
+
+// scalarKind is the same for values that can be equal, and 0 for all but numbers, strings and bools.
+func scalarKind(value any) reflect.Kind {
+	switch v := reflect.ValueOf(value); {
+	case v.CanInt() || v.CanUint() || v.CanFloat():
+		return reflect.Float64
+	case v.Kind() == reflect.String || v.Kind() == reflect.Bool:
+		return v.Kind()
+	}
+	return 0
 }
 
 var sameObject = cmp.Comparer(func(a, b Object) bool { return a.ID == b.ID })

@@ -58,3 +58,51 @@ func BenchmarkAction(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkMatch1080p times a passing assertion, and the engine's own draw and
+// read of the same picture. The target is under 30 ms between them.
+func BenchmarkMatch1080p(b *testing.B) {
+	game := Launch(b, "../examples/starfall", Size(1920, 1080))
+	game.Find("/root").Set("content_scale_aspect", 0)
+	b.Chdir(b.TempDir())
+	b.Setenv("STAGEHAND_UPDATE", "1")
+	game.Expect().ToMatchScreenshot("menu")
+	b.Setenv("STAGEHAND_UPDATE", "")
+	var match, draw time.Duration
+	for b.Loop() {
+		began := time.Now()
+		game.Expect().ToMatchScreenshot("menu")
+		match += time.Since(began)
+		began = time.Now()
+		game.Step(1).Eval("get_texture().get_image().get_width()")
+		draw += time.Since(began)
+	}
+	b.ReportMetric((match-draw).Seconds()*1000/float64(b.N), "ms-beyond-draw")
+}
+
+// BenchmarkTracing plays the same steps with and without a recording, turn about.
+// The target is 1.1 times.
+func BenchmarkTracing(b *testing.B) {
+	for name, play := range map[string]func(*Game){
+		"play": func(g *Game) {
+			g.Find("text:Restart").Click().Expect().ToBeFocused()
+			g.Hold("jump", 250*time.Millisecond)
+		},
+		"reads": func(g *Game) { g.Find("name:Main").Get("frames") },
+	} {
+		b.Run(name, func(b *testing.B) {
+			games := []*Game{drawn(b, "menu"), drawn(b, "menu").Untraced()}
+			var spent [2]time.Duration
+			for b.Loop() {
+				for i, game := range games {
+					began := time.Now()
+					for range 100 {
+						play(game)
+					}
+					spent[i] += time.Since(began)
+				}
+			}
+			b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-untraced")
+		})
+	}
+}

@@ -62,7 +62,10 @@ func (g *Game) Eval(expression string) Value {
 func (l *Locator) value(call string, read func(*op) sight) Value {
 	l.game.t.Helper()
 	v := Value{game: l.game}
-	l.do(call, func(o *op) { v.source, v.variant = o.name, read(o).Value })
+	l.do(call, func(o *op) {
+		v.source, v.variant = o.name, read(o).Value
+		o.result = v
+	})
 	return v
 }
 
@@ -70,6 +73,7 @@ func (l *Locator) value(call string, read func(*op) sight) Value {
 func (o *op) compile(l *Locator, expression string) args {
 	parsed, err := gdscript.ParseExpression(o.in.run.rules.Rewrite(expression))
 	o.check(ErrInvalid, err)
+	o.in.run.isCall = parsed.IsCall
 	return l.query(args{"pieces": parsed.Pieces, "is_call": parsed.IsCall, "subject": gdscript.Subject})
 }
 
@@ -99,7 +103,7 @@ func (s *sight) claimErrors(errors []enginelog.Entry, isCall bool) []enginelog.E
 // finish waits for code that has turned out to be a coroutine.
 func (o *op) finish(seen sight) sight {
 	if seen.Code == "running" {
-		return o.await(wait{op: "code.outcome", args: args{"is_call": o.in.run.asked.args["is_call"]}, awaited: "the coroutine to return"})
+		return o.await(wait{op: "code.outcome", awaited: "the coroutine to return"})
 	}
 	if seen.Code != "ok" {
 		o.fail(refusalFor(seen).failed)

@@ -2,7 +2,10 @@ package stagehand_test
 
 import (
 	"bufio"
+	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -15,7 +18,7 @@ import (
 )
 
 // newDesktop starts an X server that stands for the user's own screen.
-func newDesktop(t *testing.T) Option {
+func newDesktop(t *testing.T) (display string) {
 	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24")
 	server.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
 	ready, err := server.StdoutPipe()
@@ -27,12 +30,12 @@ func newDesktop(t *testing.T) Option {
 	})
 	number, err := bufio.NewReader(ready).ReadString('\n')
 	require.NoError(t, err)
-	return Env("DISPLAY=:" + strings.TrimSpace(number))
+	return "DISPLAY=:" + strings.TrimSpace(number)
 }
 
 func TestGamesOnOneDesktopTakeTurnsWithThePointer(t *testing.T) {
 	t.Parallel()
-	desktop := newDesktop(t)
+	desktop := Env(newDesktop(t))
 	games := []*Game{drawn(t, "clicks", OnDesktop(), desktop), drawn(t, "clicks", OnDesktop(), desktop)}
 	const pointer = "DisplayServer.mouse_get_position()"
 	before := games[0].Eval(pointer).Vector2()
@@ -48,4 +51,37 @@ func TestGamesOnOneDesktopTakeTurnsWithThePointer(t *testing.T) {
 	playing.Wait()
 	assert.Equal(t, before, games[0].Eval(pointer).Vector2())
 	games[0].Expect().ToSatisfy("DisplayServer.window_get_flag(DisplayServer.WINDOW_FLAG_NO_FOCUS)")
+}
+
+func TestPauseShowsTheFailureUntilAClick(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, "menu", `"time"`, `func TestShown(t *testing.T) {
+		game := stagehand.Launch(t, "../game", stagehand.Headless())
+		began := time.Now()
+		game.Advance(time.Second)
+		println("real speed:", time.Since(began) > 900*time.Millisecond)
+		game.Find("name:None").Text()
+	}`)
+	binary := filepath.Join(m.dir, "user.test")
+	require.Empty(t, m.test(t, "-c", "-o", binary))
+	env := append(os.Environ(), newDesktop(t), "STAGEHAND_ARTIFACTS="+t.TempDir())
+	test := exec.Command(binary, "-stagehand.pause")
+	test.Dir, test.Env = m.dir, env
+	pipe, err := test.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, test.Start())
+	said, lines := "", bufio.NewScanner(pipe)
+	for !strings.Contains(said, "paused; click") && lines.Scan() {
+		said += lines.Text() + "\n"
+	}
+	assert.Contains(t, said, "real speed: true")
+	assert.Contains(t, said, "no node matches")
+
+	click := exec.Command("xdotool", "search", "--name", "Test failed", "mousemove", "--window", "%1", "20", "20", "click", "1")
+	click.Env = env
+	if !assert.NoError(t, click.Run()) {
+		require.NoError(t, test.Process.Kill())
+	}
+	_, _ = io.Copy(io.Discard, pipe)
+	assert.EqualError(t, test.Wait(), "exit status 1")
 }

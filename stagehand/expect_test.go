@@ -68,6 +68,9 @@ func TestAnAssertionThatCheckedNothingFails(t *testing.T) {
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().ToSatisfy("is_inside_tree") }, "must give a bool")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Start").Expect().Not().ToBeChecked() }, "cannot be checked")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().Not().ToHaveText("x") }, "no text")
+	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().Not().ToHaveProperty("starts", "0") }, "never equals")
+	fails(t, game, ErrAssertion, func(g *Game) { g.Find("%Score").Set("self_modulate.a", 0).Expect().ToBeVisible() })
+	fails(t, game, ErrAssertion, func(g *Game) { g.Find("name:Boss").Set("self_modulate.a", 0).Expect().ToBeHidden() })
 	fails(t, game, ErrInvalid, func(g *Game) { g.Expect().ToBeVisible() }, "start it with Find")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().Not() }, "never finished", "expect_test.go:")
 

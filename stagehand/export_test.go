@@ -12,3 +12,13 @@ func OnDesktop() Option { return func(c *config) { c.display = godotproc.Desktop
 func (g *Game) PID() int { return g.in.run.process.PID() }
 
 var SafePath = safePath
+
+// ForgetGoldens makes the next use of each golden its first, as in a new process.
+func ForgetGoldens() { usedGoldens.Clear() }
+
+// Untraced stops the recording, so that its cost can be measured.
+func (g *Game) Untraced() *Game {
+	g.in.tape.close()
+	g.in.tape, g.in.run.tape = nil, nil
+	return g
+}

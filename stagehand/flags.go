@@ -10,11 +10,15 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/godot-stagehand/godot-stagehand/godotproc"
 )
 
 var (
 	updateFlag bool
 	seedFlag   string
+	// switches are the flags that are also variables, by the last part of their names.
+	switches = map[string]*bool{}
 )
 
 // A test package may own the name -update, as goldie does, and a second flag of
@@ -25,6 +29,13 @@ func init() {
 		return
 	}
 	flag.StringVar(&seedFlag, "stagehand.seed", "", `seed games with this number, or each test with a "fresh" one`)
+	for name, usage := range map[string]string{
+		"trace": "keep the trace of every test", "clip": "keep a trace and an animated clip of every test",
+		"show": "play in a real window at real speed", "pause": "as -stagehand.show, and stop there on a failure",
+		"noreplay": "do not play a test again for the pictures of its trace",
+	} {
+		switches[name] = flag.Bool("stagehand."+name, false, usage)
+	}
 	flag.BoolFunc("stagehand.update", "write Stagehand's golden files (also as -update)", func(value string) (err error) {
 		updateFlag, err = strconv.ParseBool(value)
 		if theirs := flag.Lookup("update"); theirs != nil {
@@ -42,6 +53,19 @@ func init() {
 }
 
 func updating() bool { return updateFlag || envIsTrue("STAGEHAND_UPDATE") }
+
+func switchedOn(name string) bool {
+	return switches[name] != nil && *switches[name] || envIsTrue("STAGEHAND_"+strings.ToUpper(name))
+}
+
+func (c *config) applyFlags() {
+	c.clip = c.clip || switchedOn("clip")
+	c.trace = c.trace || c.clip || switchedOn("trace")
+	c.pause = switchedOn("pause")
+	if c.show = c.pause || switchedOn("show"); c.show {
+		c.display = godotproc.Desktop
+	}
+}
 
 func envIsTrue(name string) bool {
 	on, _ := strconv.ParseBool(os.Getenv(name))

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -70,4 +71,23 @@ func TestUpdateFlagLivesBesideGoldie(t *testing.T) {
 	assert.FileExists(t, filepath.Join(m.dir, "testdata/text.golden"))
 	assert.FileExists(t, filepath.Join(m.dir, "testdata/golden/TestBoth/empty.png"))
 	assert.Contains(t, m.test(t), "ok ")
+}
+
+func TestJUnitCarriesLastingPaths(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, "values", "", `func TestFails(t *testing.T) { stagehand.Launch(t, "../game").Find("name:None").Text() }`)
+	gotestsum, err := exec.Command("go", "tool", "-C", "..", "-modfile=.ci/tools.mod", "-n", "gotestsum").Output()
+	require.NoError(t, err)
+	out := t.TempDir()
+	cmd := exec.Command(strings.TrimSpace(string(gotestsum)), "--junitfile", "junit.xml", "--", ".", "-artifacts", "-outputdir", out)
+	cmd.Dir = m.dir
+	require.Error(t, cmd.Run())
+	junit, err := os.ReadFile(filepath.Join(m.dir, "junit.xml"))
+	require.NoError(t, err)
+	for _, pattern := range []string{`screenshot: +([^&]+)`, `name="stagehand.trace" value="([^"]+)`, `name="stagehand.index" value="([^"]+)`} {
+		path := regexp.MustCompile(pattern).FindSubmatch(junit)
+		require.NotNil(t, path, "%s", junit)
+		assert.FileExists(t, string(path[1]))
+		assert.Contains(t, string(path[1]), filepath.Join(out, "_artifacts"))
+	}
 }

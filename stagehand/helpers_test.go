@@ -16,6 +16,8 @@ import (
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
+var fixtures, _ = filepath.Abs("../testdata")
+
 // brief keeps the waits that are meant to fail short.
 var brief = Timeout(300 * time.Millisecond)
 
@@ -26,7 +28,7 @@ func headless(t testing.TB, project string, opts ...Option) *Game {
 
 func drawn(t testing.TB, project string, opts ...Option) *Game {
 	t.Helper()
-	return Launch(t, "../testdata/"+project, opts...)
+	return Launch(t, filepath.Join(fixtures, project), opts...)
 }
 
 // bothWays runs a test on a drawn game and on a headless one.
@@ -68,11 +70,11 @@ func copyProject(t testing.TB, project, name string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), name)
 	require.NoError(t, os.MkdirAll(dir, 0o777))
-	entries, err := os.ReadDir("../testdata/" + project)
+	entries, err := os.ReadDir(filepath.Join(fixtures, project))
 	require.NoError(t, err)
 	for _, entry := range entries {
 		if !entry.IsDir() {
-			data, err := os.ReadFile(filepath.Join("../testdata", project, entry.Name()))
+			data, err := os.ReadFile(filepath.Join(fixtures, project, entry.Name()))
 			require.NoError(t, err)
 			write(t, filepath.Join(dir, entry.Name()), string(data))
 		}
@@ -103,7 +105,7 @@ type spy struct {
 }
 
 // spyOn runs a test, with its cleanups, and returns what it reported.
-func spyOn(t *testing.T, test func(testing.TB)) *spy {
+func spyOn(t testing.TB, test func(testing.TB)) *spy {
 	s := &spy{TB: t}
 	run := func(f func()) {
 		var done sync.WaitGroup

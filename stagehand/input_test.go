@@ -60,6 +60,10 @@ func TestTypeAnyText(t *testing.T) {
 func TestTypeNeedsSomethingToTakeIt(t *testing.T) {
 	t.Parallel()
 	fails(t, headless(t, "values", brief), ErrNotActionable, func(g *Game) { g.Type("x") }, "no field has the focus")
+	game := headless(t, "menu", brief)
+	fails(t, game, ErrNotActionable, func(g *Game) { g.Type("x") }, "no field has the focus")
+	game.Find("name:Field").Set("visible", false)
+	assert.Equal(t, []string{"+X", "-X"}, heard(game.Type("x")), "without a field, a script may take it")
 }
 
 func TestASubtestReleasesWhatItHolds(t *testing.T) {

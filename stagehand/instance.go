@@ -21,6 +21,8 @@ type Instance struct {
 	run *run
 	// held lists the releases that are owed for what is pressed, oldest first.
 	held []heldInput
+	// tape is nil outside tests.
+	tape *tape
 	// peers are the games on one clock with this one, itself included.
 	peers []*Instance
 	// mayQuit is set while a quit is expected.
@@ -68,8 +70,10 @@ func (in *Instance) shutDown() (failed *Error) {
 	if in.run != nil {
 		failed = in.run.stop(false)
 	}
-	if err := in.home.Close(); err != nil && failed == nil {
-		failed = caused(ErrInternal, err)
+	if in.home != nil {
+		if err := in.home.Close(); err != nil && failed == nil {
+			failed = caused(ErrInternal, err)
+		}
 	}
 	return failed
 }

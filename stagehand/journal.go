@@ -88,14 +88,17 @@ func located(e enginelog.Entry) string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Text)
 }
 
+func counted(e enginelog.Entry) string {
+	if e.Count > 1 {
+		return fmt.Sprintf("%s (%d times)", located(e), e.Count)
+	}
+	return located(e)
+}
+
 func listErrors(list []enginelog.Entry) string {
 	var out strings.Builder
 	for _, e := range list[:min(len(list), shownErrors)] {
-		fmt.Fprintf(&out, "frame %d, %s", e.Frame, located(e))
-		if e.Count > 1 {
-			fmt.Fprintf(&out, " (%d times)", e.Count)
-		}
-		out.WriteByte('\n')
+		fmt.Fprintf(&out, "frame %d, %s\n", e.Frame, counted(e))
 	}
 	if len(list) > shownErrors {
 		out.WriteString("and more, which are in the log")

@@ -20,30 +20,48 @@ func Launch(t testing.TB, project string, opts ...Option) *Game {
 	t.Helper()
 	ctx, cancel := beforeDeadline(t)
 	t.Cleanup(cancel)
-	instance, err := start(ctx, t, "Launch", project, opts)
-	if err != nil {
-		t.Fatal(err)
-		return nil
-	}
+	instance, failed := start(ctx, t, "Launch", project, opts)
 	t.Cleanup(func() {
 		t.Helper()
-		if err := instance.Close(); err != nil {
-			t.Error(err)
-		}
+		instance.endTest(ctx, t)
 	})
+	if failed != nil {
+		t.Fatal(failed)
+		return nil
+	}
 	return instance.handleFor(ctx, t)
+}
+
+// endTest closes the game, and writes its trace if that is wanted.
+func (in *Instance) endTest(ctx context.Context, t testing.TB) {
+	t.Helper()
+	if in.tape != nil && (t.Failed() || in.config.trace) {
+		in.lastLook(ctx, t)
+	}
+	if err := in.Close(); err != nil {
+		t.Error(err)
+		in.tape.addFailure(in, err)
+	}
+	if in.tape != nil {
+		defer in.tape.close()
+		if t.Failed() || in.config.trace {
+			in.writeTrace(ctx, t)
+		}
+	}
 }
 
 // Start is [Launch] for a program that is not a test. ctx bounds the start
 // alone. The caller plays through [Instance.Try], and must close the instance.
 func Start(ctx context.Context, project string, opts ...Option) (*Instance, error) {
-	instance, err := start(ctx, noTest{}, "Start", project, opts)
-	if err != nil {
-		return nil, err
+	instance, failed := start(ctx, noTest{}, "Start", project, opts)
+	if failed != nil {
+		instance.Close()
+		return nil, failed
 	}
 	return instance, nil
 }
 
+// start returns an instance that has to be closed, also after a failure.
 func start(ctx context.Context, t test, verb, project string, opts []Option) (*Instance, *Error) {
 	in := &Instance{projectDir: trackable(project), turn: make(chan struct{}, 1)}
 	var failed *Error
@@ -52,17 +70,23 @@ func start(ctx context.Context, t test, verb, project string, opts []Option) (*I
 		failed = caused(ErrInvalid, err)
 	} else if in.home, err = godotproc.NewHome(); err != nil {
 		failed = caused(ErrLaunch, err)
-	} else if failed = in.launch(ctx, in.config.userData); failed != nil {
-		in.shutDown()
+	} else if in.tape, err = newTape(t, in.config); err != nil {
+		failed = caused(ErrLaunch, err)
+	} else {
+		failed = in.launch(ctx, in.config.userData)
 	}
+	name := fmt.Sprintf("%s(%q)", verb, project)
 	if failed != nil {
-		failed.Op = fmt.Sprintf("%s(%q)", verb, project)
-		if in.run != nil {
-			failed.withSeed(in)
+		if failed.Op = name; in.run == nil {
+			in.tape.close()
+			in.tape = nil
+			return in, failed
 		}
-		return nil, failed
+		in.run.journal.fatal = nil
+		failed.withSeed(in).with("trace", in.tape.tracePath())
 	}
-	return in, nil
+	in.tape.addStep(&op{in: in, name: name}, failed)
+	return in, failed
 }
 
 // launch starts an engine for in, whose user:// first gets a copy of userData.
@@ -96,7 +120,8 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 	if err != nil {
 		return launchFailure(ctx, err)
 	}
-	in.run = started
+	in.tape.started(in.run)
+	in.run, started.tape = started, in.tape
 	if failed := in.run.awaitFirstFrame(ctx); failed != nil {
 		return failed
 	}

@@ -127,7 +127,10 @@ func (l *Locator) count(call string) (n int) {
 // BBCode, and only as much as is revealed. It takes no frames.
 func (l *Locator) Text() (text string) {
 	l.game.t.Helper()
-	l.do("Text()", func(o *op) { text = o.must("nodes.aspect", l.query(args{"aspect": "text"})).Value.(string) })
+	l.do("Text()", func(o *op) {
+		text = o.must("nodes.aspect", l.query(args{"aspect": "text"})).Value.(string)
+		o.result = text
+	})
 	return text
 }
 

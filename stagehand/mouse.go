@@ -66,6 +66,7 @@ func (o *op) aim(l *Locator, press bool, more args) aimed {
 		o.settle()
 		seen = o.await(landing)
 	}
+	o.aimedAt(seen.Point, l.pinned(seen.Node), seen.Node.String())
 	return aimed{l.pinned(seen.Node), seen.Point, seen.Mobile, arguments}
 }
 
@@ -108,7 +109,9 @@ func (o *op) doubleClickOn(l *Locator) {
 	at := o.clickOn(l)
 	// The second press follows at once, so it has no frames to wait for anything.
 	at.arguments["still"] = false
-	o.must("aim.aim", at.query(at.arguments))
+	if seen := o.ask("aim.aim", at.query(at.arguments)); seen.Code != "ok" {
+		o.fail(failure(ErrNotActionable, "the first click landed, and then: %s", refusalFor(seen).failed.Reason))
+	}
 	o.confirmed(at, 0, func() { o.hold(o.settle, LeftButton.input(true)) })
 }
 
@@ -180,7 +183,8 @@ func (l *Locator) Tooltip() (text string) {
 func (l *Locator) Scroll(right, down int) *Locator {
 	l.game.t.Helper()
 	return l.act(fmt.Sprintf("Scroll(%d, %d)", right, down), func(o *op) {
-		o.aim(l, false, nil)
+		o.require(right != 0 || down != 0, "it turns the wheel by nothing")
+		o.must("receipt.watch", o.aim(l, false, nil).query(args{"mask": 0, "wheel": true}))
 		for _, turn := range []struct {
 			wheel   MouseButton
 			notches int
@@ -189,12 +193,20 @@ func (l *Locator) Scroll(right, down int) *Locator {
 				o.hold(func() {}, turn.wheel.input(false))
 			}
 		}
+		o.must("receipt.confirm", nil)
 	})
 }
 
-func (o *op) moveTo(point Vector2) {
+// aimedAt tells the trace where the pointer is, and on what.
+func (o *op) aimedAt(point Vector2, l *Locator, hit string) {
+	o.saw = append(o.saw, fmt.Sprintf("pointer at (%.0f, %.0f), on %s", point.X, point.Y, hit))
+	o.in.tape.mark("aimed", l, &point)
+}
+
+// moveTo returns the Control that is then under the pointer, if any.
+func (o *op) moveTo(point Vector2) target {
 	o.takePointer()
-	o.must("input.move", args{"point": point, "changes": true})
+	return o.must("input.move", args{"point": point, "changes": true}).Node
 }
 
 // ClickAt clicks at a point of the game's screen, whatever is there. The point
@@ -203,7 +215,11 @@ func (o *op) moveTo(point Vector2) {
 func (g *Game) ClickAt(x, y float64) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("ClickAt(%v, %v)", x, y), func(o *op) {
-		o.moveTo(Vector2{X: x, Y: y})
+		hit := "no Control"
+		if under := o.moveTo(Vector2{X: x, Y: y}); under.ID != 0 {
+			hit = under.String()
+		}
+		o.aimedAt(Vector2{X: x, Y: y}, g.root(), hit)
 		o.hold(o.settle, LeftButton.input(false))
 	})
 }

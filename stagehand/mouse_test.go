@@ -54,6 +54,8 @@ func TestClickSaysWhatWasInTheWay(t *testing.T) {
 			"behind_dialog":            "exclusive dialog /root/Main/Dialog",
 			"viewport deaf":            "input is disabled",
 			"swallowed":                "never reached /root/Main/Target",
+			"release_swallowed":        "did not fire",
+			"right_only":               "did not fire",
 			"vanishing":                "did not fire",
 		} {
 			t.Run(setting, func(t *testing.T) {
@@ -77,6 +79,29 @@ func TestClickOnACaptionPressesItsButton(t *testing.T) {
 		main.Call("build", []string{"captioned", setting})
 		fails(t, game, ErrNotActionable, func(g *Game) { g.Find("text:Cap").Click() }, setting)
 	}
+}
+
+func TestAClickOnSomethingElseLeavesTheButtonAlone(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "clicks", brief)
+	main := game.Find("name:Main")
+	main.Call("build", []string{"in_card"})
+	game.Find("name:Card").Click()
+	assert.Zero(t, main.Get("presses").Int())
+	main.Call("build", []string{"over_label"})
+	fails(t, game, ErrNotActionable, func(g *Game) { g.Find("text:Beneath").Click() }, "covered by /root/Main/Target")
+}
+
+func TestScrollMovesOnlyByItsNotches(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "clicks", brief)
+	main, scroll := game.Find("name:Main"), game.Find("class:ScrollContainer")
+	main.Call("build", []string{"scrolled"})
+	notch := scroll.Scroll(0, 1).Get("scroll_vertical").Int()
+	game.Find("name:Target >> ..").Scroll(0, 1)
+	assert.InDelta(t, 2*notch, scroll.Get("scroll_vertical").Int(), 1)
+	main.Set("swallow", true)
+	fails(t, game, ErrNotActionable, func(g *Game) { g.Find("class:ScrollContainer").Scroll(0, 1) }, "never reached")
 }
 
 func TestPolledMouseAgreesWithEvents(t *testing.T) {

@@ -3,6 +3,8 @@ package stagehand
 import (
 	"context"
 	"slices"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 )
 
 // keptSteps is how many operations a crash report lists.
@@ -27,6 +29,10 @@ type op struct {
 	other *Locator
 	// metHandle is set once toVariant has met a Value or a Locator.
 	metHandle bool
+	// saw, result and visual are what a trace says of the operation.
+	saw    []string
+	result any
+	visual *trace.Visual
 	// deferred runs at the end, also after a failure.
 	deferred []func()
 }
@@ -69,7 +75,7 @@ func (o *op) perform(body func(*op)) *Error {
 	failed := o.attempt(func() { body(o) })
 	if failed != nil {
 		failed.Frames = max(0, o.in.run.frame-o.firstFrame)
-		if failed.Kind != ErrQuit || !o.in.mayQuit {
+		if failed.Op = o.name; failed.Kind != ErrQuit || !o.in.mayQuit {
 			o.explain(failed)
 		}
 	}
@@ -78,6 +84,7 @@ func (o *op) perform(body func(*op)) *Error {
 			failed = late
 		}
 	}
+	o.in.tape.addStep(o, failed)
 	return failed
 }
 

@@ -6,6 +6,7 @@ import (
 	"image"
 	"regexp"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
@@ -19,6 +20,9 @@ type config struct {
 	realTime    bool
 	drawAll     bool
 	touchscreen bool
+	// show and pause are for a person who watches.
+	show, pause bool
+	trace, clip bool
 	timeout     time.Duration
 	hangTimeout time.Duration
 	seed        int64
@@ -42,6 +46,9 @@ func configure(t test, options []Option) (config, error) {
 	c.seed, c.invalid = defaultSeed(t)
 	for _, option := range options {
 		option(&c)
+	}
+	if _, inTest := t.(testing.TB); inTest {
+		c.applyFlags()
 	}
 	return c, c.invalid
 }
@@ -68,6 +75,12 @@ func DrawEveryFrame() Option { return func(c *config) { c.drawAll = true } }
 // Godot's emulation of touch from the mouse. Touch input works without it, but
 // a TouchScreenButton that is set to "TouchScreen Only" does not.
 func Touchscreen() Option { return func(c *config) { c.touchscreen = true } }
+
+// KeepTrace writes the test's trace.html even if it passes.
+func KeepTrace() Option { return func(c *config) { c.trace = true } }
+
+// KeepClip also writes clip.gif, an animation of the whole test.
+func KeepClip() Option { return func(c *config) { c.trace, c.clip = true, true } }
 
 // Timeout sets how much game time a wait may take. The default is 15 s.
 func Timeout(d time.Duration) Option {
@@ -133,7 +146,7 @@ func Env(variables ...string) Option {
 }
 
 // UserData starts the game with a copy of dir as its user:// folder.
-func UserData(dir string) Option { return func(c *config) { c.userData = dir } }
+func UserData(dir string) Option { return func(c *config) { c.userData = trackable(dir) } }
 
 // AllowErrors keeps the game's errors from failing the test if they match one
 // of these regular expressions. They are matched against "res://file.gd:12: the

@@ -26,8 +26,13 @@ func (g *Game) Date() (now time.Time) {
 }
 
 func (o *op) date(change args) time.Time {
-	seconds := o.must("outside.date", change).Value.(float64)
-	return time.UnixMicro(int64(math.Round(seconds * 1e6))).In(o.in.config.date.Location())
+	return dateOf(o.must("outside.date", change), o.in.config.date)
+}
+
+// dateOf reads the result of outside.date in the time zone of like.
+func dateOf(seen sight, like time.Time) time.Time {
+	seconds, _ := seen.Value.(float64)
+	return time.UnixMicro(int64(math.Round(seconds * 1e6))).In(like.Location())
 }
 
 func unixOf(t time.Time) float64 { return float64(t.UnixMicro()) / 1e6 }

@@ -208,3 +208,26 @@ func TestAnHourOfPlayTakesNoMoreMemory(t *testing.T) {
 	assert.Less(t, engineLater-engine, 500e3)
 	assert.Less(t, heapLater-heap, 500e3)
 }
+
+// The fixture's own asserts are what the bare engine gives.
+func TestRewritingLeavesAGameAsItIs(t *testing.T) {
+	t.Parallel()
+	rolls := map[int64]bool{}
+	for range 2 {
+		dir := copyProject(t, "rewriting", "game")
+		write(t, filepath.Join(dir, "levels/one.txt"), "")
+		write(t, filepath.Join(dir, "levels/.DS_Store"), "")
+		rolls[Launch(t, dir, Headless()).Find("name:Main").Call("check").Int()] = true
+		assert.FileExists(t, filepath.Join(dir, "out/kept.txt"))
+	}
+	assert.Len(t, rolls, 1)
+}
+
+func TestSoundsWithinASoundFollowGameTime(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "rewriting")
+	main := game.Find("name:Main")
+	voice := main.Call("play_voice")
+	main.Expect().ToSatisfy(fmt.Sprintf("not voices.is_stream_playing(%v)", voice))
+	assert.InDelta(t, 31, game.Frame(), 1)
+}

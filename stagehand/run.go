@@ -38,7 +38,13 @@ type run struct {
 	changes int
 	// owed counts the replies that are still to come.
 	owed  int
-	asked request
+	asked string
+	// isCall is true if the latest expression is a single call.
+	isCall bool
+	// tape records the conversation for a trace, and is nil outside tests.
+	tape *tape
+	// sent and received are the last request and its result, encoded.
+	sent, received []byte
 	// ended is why the run is over, if it is.
 	ended *Error
 	keys  map[string]int
@@ -50,7 +56,7 @@ type args map[string]any
 // A request is described in the agent's core/server.gd.
 type request struct {
 	op     string
-	args   args
+	args   any
 	frames int
 	wall   time.Duration
 	paced  bool
@@ -117,15 +123,19 @@ func (r *run) call(ctx context.Context, req request) (sight, *Error) {
 		return sight{}, failed
 	}
 	r.owed++
-	r.asked = req
+	r.asked = req.op
 	return r.receive(ctx)
 }
 
 func (r *run) send(req request) *Error {
+	if req.args == nil {
+		req.args = args{}
+	}
 	message, err := variant.Marshal([]any{req.op, req.args, req.frames, req.wall.Microseconds(), req.paced})
 	if err != nil {
 		return caused(ErrInvalid, err)
 	}
+	r.sent = message
 	// Any other error means that the game is gone, which the next receive explains.
 	if err := r.messages.Send(message); errors.Is(err, wire.ErrTooLarge) {
 		return caused(ErrInvalid, err)
@@ -173,7 +183,8 @@ func (r *run) read(message []byte) (seen sight, _ *Error) {
 	var reply struct {
 		Frame, Tick int
 		enginelog.Batch
-		Result []byte
+		Result    []byte
+		Networked bool
 	}
 	if err := errors.Join(decode(message, &reply), decode(reply.Result, &seen)); err != nil {
 		return seen, caused(ErrInternal, err)
@@ -191,13 +202,15 @@ func (r *run) read(message []byte) (seen sight, _ *Error) {
 		r.changes = 0
 	}
 	r.frame, r.tick = reply.Frame, reply.Tick
-	if strings.HasPrefix(r.asked.op, "code.") {
-		reply.Errors = seen.claimErrors(reply.Errors, r.asked.args["is_call"] == true)
+	if strings.HasPrefix(r.asked, "code.") {
+		reply.Errors = seen.claimErrors(reply.Errors, r.isCall)
 	}
 	r.journal.record(reply.Batch, r.frame, seen.Code == "quit")
 	if seen.Code == "quit" {
 		return seen, r.lost()
 	}
+	r.received = reply.Result
+	r.tape.exchanged(r, reply.Networked)
 	r.owed--
 	return seen, nil
 }
@@ -234,6 +247,7 @@ func (r *run) end(why *Error) *Error {
 	}
 	if r.ended == nil {
 		r.ended = why
+		r.tape.ended(r)
 	}
 	return why
 }

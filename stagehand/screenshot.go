@@ -1,15 +1,9 @@
 package stagehand
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"image/draw"
-	"io/fs"
 	"math"
-	"strings"
-
-	"github.com/godot-stagehand/godot-stagehand/visual"
 )
 
 // Screenshot returns the game's picture on the current frame, without black
@@ -28,7 +22,7 @@ func (l *Locator) Screenshot() (picture image.Image) {
 }
 
 // screenshot also returns where the picture lies in the whole.
-func (o *op) screenshot(l *Locator) (image.Image, image.Rectangle) {
+func (o *op) screenshot(l *Locator) (*image.NRGBA, image.Rectangle) {
 	whole := o.must("screen.capture", args{"changes": true}).picture()
 	if len(l.parts) == 0 {
 		return whole, whole.Bounds()
@@ -56,37 +50,4 @@ func (s sight) picture() *image.NRGBA {
 		}
 	}
 	return &image.NRGBA{Pix: s.Pixels, Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
-}
-
-// ToMatchScreenshot asserts that the picture of the game, or of the node, is
-// exactly testdata/golden/<TestName>/<name>.png. It checks once, on the current
-// frame. With -update it writes that file.
-func (e *Expectation) ToMatchScreenshot(name string) {
-	e.subject.game.t.Helper()
-	var note string
-	e.assert(fmt.Sprintf("ToMatchScreenshot(%q)", name), func(o *op) {
-		g := e.golden(o, name, ".png")
-		got, _ := o.screenshot(e.subject)
-		want, err := visual.Load(g.path)
-		var diff *visual.Diff
-		if err == nil {
-			diff = visual.Compare(want, got)
-		}
-		same := diff != nil && diff.Match()
-		if g.writable && !same {
-			note = g.write(o, err, func() error { return visual.Save(g.path, got) })
-			return
-		}
-		if err == nil && same != e.negated {
-			return
-		}
-		failed := g.mismatch(err, func() string { return "the picture differs from its golden: " + diff.String() })
-		base := safePath(strings.TrimSuffix(name, ".png"))
-		failed.with("actual", o.saveArtifact(base+"-actual.png", func(path string) error { return visual.Save(path, got) }))
-		if !errors.Is(err, fs.ErrNotExist) && diff != nil && !same {
-			failed.with("difference", o.saveArtifact(base+"-diff.png", func(path string) error { return visual.Save(path, diff.Image()) }))
-		}
-		o.fail(failed)
-	})
-	e.log(note)
 }

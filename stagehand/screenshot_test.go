@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -113,4 +114,59 @@ func TestNamesBecomeSafeDistinctPaths(t *testing.T) {
 	} {
 		assert.Equal(t, filepath.FromSlash(want), SafePath(name))
 	}
+}
+
+func TestGoldensThatPeopleCanLiveWith(t *testing.T) {
+	game := drawn(t, "menu")
+	t.Chdir(t.TempDir())
+	dir := filepath.Join("testdata", "golden", t.Name())
+	check := func(name string, opts ...MatchOption) *spy {
+		return spyOn(t, func(t testing.TB) { game.For(t).Expect().ToMatchScreenshot(name, opts...) })
+	}
+	swatch, score := game.Find("name:Swatch"), game.Find("%Score")
+	t.Setenv("STAGEHAND_UPDATE", "1")
+	for _, name := range []string{"menu", "Menu", "stale"} {
+		check(name)
+	}
+	check("masked", Mask(score), MaskRect(300, 100, 40, 20))
+	check("variant", PerRenderer(), PerPlatform())
+	assert.FileExists(t, filepath.Join(dir, "variant@"+runtime.GOOS+"@gl_compatibility.png"))
+	spelled, err := filepath.Glob(filepath.Join(dir, "Menu~*.png"))
+	require.NoError(t, err)
+	assert.Len(t, spelled, 1, "names that differ only in case get different files")
+
+	t.Setenv("STAGEHAND_UPDATE", "")
+	swatch.Set("color.r", 250.0/255)
+	assert.Empty(t, check("menu", MaxColorDistance(5)).message())
+	assert.Empty(t, check("Menu", MaxDiffPixels(800)).message())
+	assert.Empty(t, check("menu", MaxDiffShare(0.003)).message())
+	assert.NotEmpty(t, check("menu", MaxColorDistance(4), MaxDiffPixels(799), IgnoreAntialiasing()).message())
+	score.Set("text", "Score: 8")
+	assert.Empty(t, check("masked", Mask(score, swatch)).message())
+	assert.Regexp(t, `40x20 at \(300, 100\): /root/Main/Swatch \(ColorRect\)\n.* at .*: /root/Main/Menu/Score`, check("menu").message())
+	assert.Contains(t, check("menu", Mask(game.Find("name:Scor"))).message(), `did you mean "Score"?`)
+	assert.Contains(t, check("menu", MaskRect(0, 0, 640, 480)).message(), "checks nothing")
+
+	write(t, filepath.Join(dir, "unused.png"), "")
+	write(t, filepath.Join(dir, "variant@plan9@mobile.png"), "")
+	unused, err := UnusedGoldens()
+	require.NoError(t, err)
+	assert.Equal(t, []string{filepath.Join(dir, "unused.png")}, unused)
+
+	t.Setenv("STAGEHAND_UPDATE", "1")
+	ForgetGoldens()
+	assert.Empty(t, check("masked", Mask(score, swatch)).logs, "what matches is not rewritten")
+	assert.Regexp(t, `updated the golden .*stale.png: \d+ of 307200 pixels differ`, check("stale").logs)
+}
+
+func TestScreenshotOfANodeInTheWorld(t *testing.T) {
+	t.Parallel()
+	game := drawn(t, "world")
+	ring := world(game, "ring").Set("rotation", 0).Screenshot()
+	assert.Equal(t, image.Rect(0, 0, 60, 60), ring.Bounds())
+	assert.Equal(t, color.NRGBA{R: 255, G: 255, B: 255, A: 255}, ring.At(0, 0))
+	torus := world(game, "torus").Screenshot()
+	assert.InDelta(t, 150, torus.Bounds().Dx(), 25)
+	assert.NotEqual(t, torus.At(0, 0), torus.At(torus.Bounds().Dx()/2, 25), "it is drawn where it was just put")
+	fails(t, game, ErrNotActionable, func(g *Game) { world(g, "ring aside").Screenshot() }, "off screen")
 }

@@ -30,7 +30,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 	if err != nil {
 		return nil, err
 	}
-	r := &run{config: c, rules: overlay.Rules(agent), journal: journal{allowed: c.allowed}}
+	r := &run{config: c, rules: rewritten.Rules, journal: journal{allowed: c.allowed}}
 	if r.listener, err = wire.Listen(); err != nil {
 		return nil, err
 	}
@@ -44,9 +44,9 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"port": r.listener.Port, "token": r.listener.Token, "agent": agent, "home": filepath.ToSlash(home.Dir),
 		"overlay": filepath.ToSlash(rewritten.Archive), "shims": rewritten.Shims,
 		"hooks_drawing": rewritten.HooksDrawing, "csharp": project.UsesCSharp(), "strict": project.WarningsAreErrors(),
-		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll, "seed": c.seed,
+		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll || c.show, "seed": c.seed,
 		"date": unixOf(c.date), "zone": zoneOf(c.date), "scene": scene,
-		"size": vector(size), "desktop": c.display.OnDesktop(), "show": false, "touchscreen": c.touchscreen,
+		"size": vector(size), "desktop": c.display.OnDesktop(), "show": c.show, "touchscreen": c.touchscreen,
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")

@@ -59,19 +59,19 @@ func (o *op) tree(l *Locator) string {
 // renderer. With -update it writes that file.
 func (e *Expectation) ToMatchTree(name string) {
 	e.subject.game.t.Helper()
-	var note string
+	var g golden
 	e.assert(fmt.Sprintf("ToMatchTree(%q)", name), func(o *op) {
-		g := e.golden(o, name, ".txt")
+		g = e.golden(o, name, ".txt")
 		got := o.tree(e.subject)
 		stored, err := os.ReadFile(g.path)
 		want := strings.ReplaceAll(strings.TrimPrefix(string(stored), "\ufeff"), "\r\n", "\n")
 		same := err == nil && strings.TrimRight(want, "\n") == strings.TrimRight(got, "\n")
 		if g.writable && !same {
-			note = g.write(o, err, func() error { return files.Write(g.path, []byte(got)) })
+			g.write(o, err, "", func() error { return files.Write(g.path, []byte(got)) })
 		} else if err != nil || same == e.negated {
 			o.fail(g.mismatch(err, func() string { return "the tree differs from its golden" }).
 				with(labelDiff, difference(strings.Split(want, "\n"), strings.Split(got, "\n"))))
 		}
 	})
-	e.log(note)
+	g.report(e.subject.game.t)
 }

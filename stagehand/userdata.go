@@ -9,10 +9,10 @@ import (
 
 // copyUserData copies what links point to, so the game cannot write to the original.
 func copyUserData(to, from string) error {
-	list, err := projectfs.Scan(trackable(from))
+	list, err := projectfs.Scan(from)
 	for _, file := range list {
 		if err == nil {
-			err = files.Copy(filepath.Join(to, file.Path), filepath.Join(from, file.Path))
+			err = files.Copy(filepath.Join(to, file.Path), from+"/"+file.Path)
 		}
 	}
 	return err

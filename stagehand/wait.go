@@ -138,6 +138,7 @@ func (o *op) await(w wait) sight {
 	for {
 		v := o.verdictOn(&w, seen)
 		if v.failed == nil && !holding {
+			o.note(w.awaited, past, b)
 			holding, b, past = true, o.budgetOf(o.spanOf(w.throughout)), nil
 		}
 		from, more := o.in.run.frame, false
@@ -149,12 +150,20 @@ func (o *op) await(w wait) sight {
 		case more:
 			seen, past = next, past.add(cmp.Or(v.state, "as expected"), o.in.run.frame-from)
 		case v.failed == nil:
+			o.note(w.awaited, past, b)
 			return seen
 		case len(past) == 0:
 			o.fail(v.failed())
 		default:
 			o.fail(v.failed().with("awaited", w.awaited).with("waited", past.describe(b.firstFrame, v.state)))
 		}
+	}
+}
+
+// note keeps the history of a wait that ended well for the trace.
+func (o *op) note(awaited string, past history, b *budget) {
+	if len(past) > 0 && o.in.tape != nil {
+		o.saw = append(o.saw, "awaited "+awaited+": "+past.describe(b.firstFrame, ""))
 	}
 }
 

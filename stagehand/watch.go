@@ -3,6 +3,7 @@ package stagehand
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,8 +23,8 @@ type Watch struct {
 // An Event is one thing that a [Watch] saw.
 type Event struct {
 	Frame int
-	// Args are a signal's arguments. For a sound they are its file, or else the
-	// name of its player, and that player. For an animation they are its name and
+	// Args are a signal's arguments. For a sound they are its file (or else the
+	// name of its player), that player, and every file that it may have been. For an animation they are its name and
 	// the node that plays it.
 	Args []Value
 }
@@ -177,13 +178,19 @@ func (e *Expectation) ToEmit(signal string, during func()) {
 
 // ToPlaySound is [Expectation.ToEmit] for a sound that starts in the node or
 // below it. The name is that of its file, such as "coin.wav" or its whole res://
-// path, or that of its player.
+// path, or that of its player. Name the player if that picks among several files.
 func (e *Expectation) ToPlaySound(name string, during func()) {
 	e.subject.game.t.Helper()
 	e.during(fmt.Sprintf("ToPlaySound(%q)", name), "sounds", "", "the sound "+name, during, func(event Event) bool {
-		file, _ := event.Args[0].variant.(string)
 		player, _ := event.Args[1].variant.(Object)
-		return name == file || name == path.Base(file) || name == path.Base(player.Path)
+		var files []string
+		_ = variant.Into(event.Args[2].variant, &files) // The agent sends strings.
+		if len(files) > 1 && !e.negated {
+			files = nil // It may have been another of them.
+		}
+		return name == path.Base(player.Path) || slices.ContainsFunc(files, func(file string) bool {
+			return name == file || name == path.Base(file) || name+path.Ext(file) == path.Base(file)
+		})
 	})
 }
 

@@ -59,7 +59,7 @@ func (o *op) fill(l *Locator, text string) {
 	o.settle()
 	if kind == "number" {
 		o.confirmValue(widget, number, 1e-9*math.Abs(number))
-	} else if now := o.ask("widgets.field", field.query(nil)); now.Code == "ok" && now.Value != text {
+	} else if now := o.ask("widgets.field", field.query(nil)); now.Value != nil && now.Value != text {
 		o.fail(failure(ErrNotActionable, "the field holds %.200q after typing", now.Value).
 			hint("its max_length or the game changed the text; Type does not check it"))
 	}
@@ -138,7 +138,13 @@ func (l *Locator) Select(item string) *Locator {
 		o.require(item != "", "the text is empty")
 		dialog := o.await(wait{op: "widgets.file_dialog", args: l.query(nil), awaited: "one node"}).Nodes
 		if len(dialog) == 0 {
-			o.clickOn(o.reach(o.awaitOne(l), item))
+			widget := o.awaitOne(l)
+			if found := o.reach(widget, item); found != nil {
+				o.clickOn(found)
+				if index, err := strconv.Atoi(found.parts[0].Key); err == nil {
+					o.must("widgets.kept_choice", widget.query(args{"index": index}))
+				}
+			}
 			return
 		}
 		files, names := l.pinned(dialog[0]), strings.Split(item, "/")
@@ -150,8 +156,8 @@ func (l *Locator) Select(item string) *Locator {
 	})
 }
 
-// reach opens what leads to an item of a widget, and returns the item. If that
-// fails, it closes the menus that it opened.
+// reach opens what leads to an item of a widget, and returns the item, or nil if
+// a click would deselect it. If it fails, it closes the menus that it opened.
 func (o *op) reach(widget *Locator, name string) *Locator {
 	const deepest = 32
 	opened, arrived := 0, false
@@ -162,7 +168,9 @@ func (o *op) reach(widget *Locator, name string) *Locator {
 	})
 	for previous := (target{}); opened < deepest; opened++ {
 		next := o.await(wait{op: "widgets.next_click", args: widget.query(args{"name": name}), awaited: fmt.Sprintf("an enabled item %q", name)})
-		if arrived = next.Value == true; arrived {
+		if arrived = next.Value == true; arrived && next.Detail == "selected" {
+			return nil
+		} else if arrived {
 			return widget.pinned(next.Node)
 		}
 		if next.Node == previous {

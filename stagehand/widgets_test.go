@@ -93,6 +93,12 @@ func TestWidgetsRefuse(t *testing.T) {
 		assert.Empty(t, heard(game))
 		game.Find("class:PopupMenu").Expect().Within(0).ToBeHidden()
 	}
+	fails(t, game, ErrNotActionable, func(g *Game) {
+		option := widget(g, "option")
+		option.Eval("item_selected.connect(select.bind(0).unbind(1))")
+		option.Select("Level 1")
+	}, `the choice is now "Level 0"`)
+	widget(game, "list").Set("select_mode", 2).Select("Sword 2").Select("Sword 2").Find("text=Sword 2").Expect().Within(0).ToBeSelected()
 	fails(t, game, ErrInvalid, func(g *Game) { widget(g, "upright").SlideTo(0.3) }, "steps of 0.25")
 	fails(t, game, ErrInvalid, func(g *Game) { widget(g, "upright").SlideTo(2) }, "-1.0 to 1.0")
 	fails(t, game, ErrNotActionable, func(g *Game) { widget(g, "slider").Set("editable", false).SlideTo(2) }, "disabled")
@@ -179,5 +185,8 @@ func TestAudits(t *testing.T) {
 	widget(game, "bad_text")
 	fails(t, game, ErrAssertion, func(g *Game) { g.Expect().ToHaveReadableText() },
 		"found 5 at fault", "W/Key", "translation key", "W/Far", "runs off the screen", "W/Clipped", "W/Wrapped", "W/Trimmed")
+	widget(game, "list").Expect().ToHaveReadableText()
+	fails(t, game, ErrAssertion, func(g *Game) { widget(g, "list").Set("size.x", 60).Expect().ToHaveReadableText() }, "too long")
+	fails(t, game, ErrAssertion, func(g *Game) { widget(g, "tabs").Set("position.x", 2000).Expect().ToHaveReadableText() }, "off screen")
 	fails(t, game, ErrAssertion, func(g *Game) { widget(g, "slider").Expect().ToHaveReadableText() }, "no visible text")
 }

@@ -26,7 +26,7 @@ func TestClickReallyHitsWorldTargets(t *testing.T) {
 				game.Resize(1300, 700)
 			}
 			for _, steps := range []string{
-				"area", "area zoomed", "area moving", "bullet", "ring", "ring zoomed", "tiles", "tiles zoomed",
+				"area", "area zoomed", "area moving", "area health_bar", "area rival", "bullet", "ring", "ring zoomed", "tiles", "tiles zoomed",
 				"body", "body moving", "body half_hidden", "torus", "surface",
 			} {
 				t.Run(steps, func(t *testing.T) {

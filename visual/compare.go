@@ -4,6 +4,7 @@ package visual
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/draw"
@@ -11,33 +12,85 @@ import (
 
 // A Diff is the result of comparing two images.
 type Diff struct {
-	// Pixels is how many pixels differ.
-	Pixels int
-	// MaxDistance is the largest difference in any channel, from 0 to 255.
+	// Pixels is how many pixels differ, and Compared how many are not masked.
+	Pixels, Compared int
+	// MaxDistance is the largest difference in any channel of those, from 0 to 255.
 	MaxDistance int
-	// Bounds encloses the pixels that differ.
-	Bounds    image.Rectangle
-	want, got *image.NRGBA
+	want, got   *image.NRGBA
+	rules       rules
+	// changed has a byte for each pixel, which is 1 if that differs. It is nil if none does.
+	changed []byte
 }
 
 // Compare compares two images pixel by pixel.
-func Compare(want, got image.Image) *Diff {
+func Compare(want, got image.Image, opts ...Option) *Diff {
 	d := &Diff{want: normalize(want), got: normalize(got)}
-	if d.SameSize() {
-		d.each(func(x, y, distance int) {
-			d.Pixels++
-			d.MaxDistance = max(d.MaxDistance, distance)
-			d.Bounds = d.Bounds.Union(image.Rect(x, y, x+1, y+1))
-		})
+	for _, opt := range opts {
+		opt(&d.rules)
+	}
+	if !d.SameSize() {
+		return d
+	}
+	size := d.want.Rect.Size()
+	masked := make([]byte, size.X)
+	for y := range size.Y {
+		d.Compared += size.X - d.maskRow(masked, y)
+		if want, got := row(d.want, y), row(d.got, y); !bytes.Equal(want, got) {
+			if d.changed == nil {
+				d.changed = make([]byte, size.X*size.Y)
+			}
+			d.compareRow(y, want, got, masked, d.changed[y*size.X:][:size.X])
+		}
 	}
 	return d
 }
+
+// maskRow marks the masked pixels of a row, and counts them.
+func (d *Diff) maskRow(masked []byte, y int) int {
+	if len(d.rules.masks) == 0 {
+		return 0
+	}
+	clear(masked)
+	for _, mask := range d.rules.masks {
+		line := mask.Intersect(image.Rect(0, y, len(masked), y+1))
+		for x := line.Min.X; x < line.Max.X; x++ {
+			masked[x] = 1
+		}
+	}
+	return bytes.Count(masked, []byte{1})
+}
+
+func (d *Diff) compareRow(y int, want, got, masked, changed []byte) {
+	pixels, farthest, allowed := 0, d.MaxDistance, d.rules.distance
+	for x := range changed {
+		a, b := binary.LittleEndian.Uint32(want[4*x:]), binary.LittleEndian.Uint32(got[4*x:])
+		if a == b || masked[x] != 0 || (a|b)>>24 == 0 {
+			continue
+		}
+		far := max(apart(a, b, 0), apart(a, b, 8), apart(a, b, 16), apart(a, b, 24))
+		if far > allowed && !(d.rules.antialiased && d.isAntialiasing(x, y)) {
+			pixels++
+			farthest, changed[x] = max(farthest, far), 1
+		}
+	}
+	d.Pixels, d.MaxDistance = d.Pixels+pixels, farthest
+}
+
+// apart returns the distance of two pixels in the channel at this bit.
+func apart(a, b uint32, shift uint) int {
+	difference := int(a>>shift&0xff) - int(b>>shift&0xff)
+	return max(difference, -difference)
+}
+
+func row(img *image.NRGBA, y int) []byte { return img.Pix[y*img.Stride:][:4*img.Rect.Dx()] }
 
 // SameSize reports whether the images have one size. If not, no pixels are compared.
 func (d *Diff) SameSize() bool { return d.want.Rect == d.got.Rect }
 
 // Match reports whether the images count as the same.
-func (d *Diff) Match() bool { return d.SameSize() && d.Pixels == 0 }
+func (d *Diff) Match() bool {
+	return d.SameSize() && float64(d.Pixels) <= max(float64(d.rules.count), d.rules.share*float64(d.Compared))
+}
 
 // String says in one line how the images differ.
 func (d *Diff) String() string {
@@ -48,8 +101,8 @@ func (d *Diff) String() string {
 	case d.Pixels == 0:
 		return "no pixel differs"
 	}
-	return fmt.Sprintf("%d of %d pixels differ (%.3g%%), by up to %d of 255, within %v",
-		d.Pixels, want.X*want.Y, 100*float64(d.Pixels)/float64(want.X*want.Y), d.MaxDistance, d.Bounds)
+	return fmt.Sprintf("%d of %d pixels differ (%.3g%%), by up to %d of 255",
+		d.Pixels, d.Compared, 100*float64(d.Pixels)/float64(d.Compared), d.MaxDistance)
 }
 
 // Image shows the differing pixels in red over the dimmed picture.
@@ -61,37 +114,12 @@ func (d *Diff) Image() image.Image {
 			out.Pix[i] = 255
 		}
 	}
-	if d.SameSize() {
-		d.each(func(x, y, _ int) { copy(out.Pix[out.PixOffset(x, y):], "\xff\x00\x00") })
+	for i, changed := range d.changed {
+		if changed != 0 {
+			copy(out.Pix[4*i:], "\xff\x00\x00")
+		}
 	}
 	return out
-}
-
-// each visits the pixels that differ.
-func (d *Diff) each(visit func(x, y, distance int)) {
-	width := d.want.Rect.Dx()
-	for y := range d.want.Rect.Dy() {
-		want, got := d.want.Pix[y*d.want.Stride:][:4*width], d.got.Pix[y*d.got.Stride:][:4*width]
-		if bytes.Equal(want, got) {
-			continue
-		}
-		for x := range width {
-			if distance := distance([4]byte(want[4*x:]), [4]byte(got[4*x:])); distance > 0 {
-				visit(x, y, distance)
-			}
-		}
-	}
-}
-
-func distance(a, b [4]byte) int {
-	if a == b || a[3] == 0 && b[3] == 0 {
-		return 0
-	}
-	far := byte(0)
-	for i := range a {
-		far = max(far, max(a[i], b[i])-min(a[i], b[i]))
-	}
-	return int(far)
 }
 
 // normalize returns img as straight-alpha bytes with its corner at the origin,
@@ -102,11 +130,27 @@ func normalize(img image.Image) *image.NRGBA {
 	case *image.NRGBA:
 		return &image.NRGBA{Pix: img.Pix, Stride: img.Stride, Rect: rect}
 	case *image.RGBA:
-		if img.Opaque() {
-			return &image.NRGBA{Pix: img.Pix, Stride: img.Stride, Rect: rect}
+		if shared := (&image.NRGBA{Pix: img.Pix, Stride: img.Stride, Rect: rect}); isOpaque(shared) {
+			return shared
 		}
 	}
 	out := image.NewNRGBA(rect)
 	draw.Draw(out, rect, img, img.Bounds().Min, draw.Src)
 	return out
+}
+
+// isOpaque is several times faster than the image's own Opaque.
+func isOpaque(img *image.NRGBA) bool {
+	const alphas = 0xff000000_ff000000
+	all := uint64(alphas)
+	for y := range img.Rect.Dy() {
+		pix := row(img, y)
+		for ; len(pix) >= 8; pix = pix[8:] {
+			all &= binary.LittleEndian.Uint64(pix)
+		}
+		if all != alphas || len(pix) > 0 && pix[3] != 255 {
+			return false
+		}
+	}
+	return true
 }

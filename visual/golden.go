@@ -35,3 +35,13 @@ func Save(path string, img image.Image) error {
 	}
 	return files.Write(path, encoded.Bytes())
 }
+
+// EqualPNG returns a function that compares two PNG files as pictures. It fits
+// goldie's WithEqualFn.
+func EqualPNG(opts ...Option) func(actual, expected []byte) bool {
+	return func(actual, expected []byte) bool {
+		got, errGot := png.Decode(bytes.NewReader(actual))
+		want, errWant := png.Decode(bytes.NewReader(expected))
+		return errGot == nil && errWant == nil && Compare(want, got, opts...).Match()
+	}
+}

@@ -22,10 +22,10 @@ static func start(tree: SceneTree) -> void:
 	if not Server.start(tree) or not Lifeline.start():
 		_refuse("cannot reach the test process")
 	Journal.start()
-	if config.overlay != "" and not ProjectSettings.load_resource_pack(config.overlay):
-		_refuse("cannot mount " + config.overlay)
 	for shim: String in config.shims:
 		Loader.module("shims/" + shim)
+	if config.overlay != "" and not ProjectSettings.load_resource_pack(config.overlay):
+		_refuse("cannot mount " + config.overlay)
 	OS.low_processor_usage_mode_sleep_usec = 0
 	if config.lockstep:
 		# Otherwise a thread decides on which frame a path can be found.

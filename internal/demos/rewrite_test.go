@@ -43,7 +43,7 @@ func TestEveryScriptStillParsesAfterRewriting(t *testing.T) {
 	require.NoError(t, err)
 	script := filepath.Join(t.TempDir(), "load.gd")
 	require.NoError(t, os.WriteFile(script, []byte(loadOnly), 0o666))
-	settings, err := variant.Marshal(map[string]any{"agent": agent, "strict": false, "lockstep": true, "desktop": false, "date": 0.0, "zone": 0})
+	settings, err := variant.Marshal(map[string]any{"agent": agent, "strict": false, "lockstep": true, "desktop": false, "date": 0.0, "zone": 0, "show": false})
 	require.NoError(t, err)
 
 	projects, scripts, rewritten := 0, 0, 0

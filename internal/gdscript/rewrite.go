@@ -18,10 +18,15 @@ type Rules struct {
 	// Methods are keyed by name, and apply to calls without arguments on any
 	// receiver. The replacement is a function that takes the receiver.
 	Methods map[string]string
-	// Statements limits some of the Methods to calls whose result is not used,
-	// in scripts that contain the given word.
-	Statements map[string]string
+	// Only limits some of the Methods, for a game that has methods of its own by
+	// those names: to a [Statement], or to a call on the result of the named one.
+	Only map[string]string
+	// Bases are classes that are replaced after "extends".
+	Bases map[string]string
 }
+
+// Statement, in [Rules.Only], stands for a call whose result is not used.
+const Statement = ";"
 
 // An edit replaces src[start:end].
 type edit struct {
@@ -34,17 +39,19 @@ func (r Rules) Rewrite(src string) string {
 	list := tokenize(src)
 	var edits []edit
 	for i, t := range list {
-		if t.kind != name || list.at(i-1).text == "func" {
+		if t.kind != name || list.at(i-1).text == "func" || list.at(i-1).text == "signal" {
 			continue
 		}
 		member, called := list.isMember(i), list.at(i+1).text == "("
 		if to, ok := r.Members[t.text+"."+list.at(i+2).text]; ok && !member && list.at(i+1).text == "." {
 			end := list[i+2].end
 			edits = append(edits, edit{t.start, end, to + continuations(src[t.start:end])})
+		} else if to, ok := r.Bases[t.text]; ok && list.at(i-1).text == "extends" {
+			edits = append(edits, edit{t.start, t.end, to})
 		} else if to, ok := r.Functions[t.text]; ok && !member && called {
 			edits = append(edits, edit{t.start, t.end, to})
 		} else if to, ok := r.Methods[t.text]; ok && called && list.at(i+2).text == ")" {
-			if word, limited := r.Statements[t.text]; !limited || strings.Contains(src, word) && list.isStatement(i+2) {
+			if only, limited := r.Only[t.text]; !limited || list.fits(i, only) {
 				edits = append(edits, list.wrap(src, i, to)...)
 			}
 		}
@@ -72,10 +79,31 @@ func (l tokens) wrap(src string, i int, to string) []edit {
 	}
 }
 
-// isStatement reports whether the chain that ends at token i stands alone.
-func (l tokens) isStatement(i int) bool {
-	before := l.at(l.chainStart(i) - 1).text
-	return slices.Contains([]string{"", "\n", ":", ";"}, before) && slices.Contains([]string{"", "\n", ";", ")"}, l.at(i+1).text)
+// fits reports whether the call whose name is token i is what [Rules.Only] asks for.
+func (l tokens) fits(i int, only string) bool {
+	if only != Statement {
+		return l.isMember(i) && l.at(i-2).text == ")" && l.at(l.at(i-2).partner-1).text == only
+	}
+	first := l.chainStart(i + 2)
+	if first < 0 || l[first].nested {
+		return false
+	}
+	return slices.Contains([]string{"", "\n", ":", ";"}, l.at(first-1).text) && slices.Contains([]string{"", "\n", ";"}, l.at(i+3).text)
+}
+
+var declaration = regexp.MustCompile(`\bfunc\s+(\w+)\s*\([^)]*\)\s*(?:->\s*([\w.]+))?`)
+
+// Declared returns "name -> type" for each function in a script or scene that has
+// one of these names. The type is empty where the script gives none.
+func Declared(src string, names []string) (found []string) {
+	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(src, name) }) {
+		for _, m := range declaration.FindAllStringSubmatch(src, -1) {
+			if slices.Contains(names, m[1]) {
+				found = append(found, m[1]+" -> "+m[2])
+			}
+		}
+	}
+	return found
 }
 
 func (l tokens) declares(function string) bool {

@@ -24,6 +24,8 @@ type token struct {
 	start, end int
 	// partner is the index of the bracket that pairs with this one, or -1.
 	partner int
+	// nested is true inside brackets.
+	nested bool
 }
 
 type tokens []token
@@ -40,7 +42,7 @@ func tokenize(src string) tokens {
 	var open []int
 	for at := len(src) - len(strings.TrimPrefix(src, byteOrderMark)); at < len(src); {
 		rest := src[at:]
-		t := token{start: at, partner: -1}
+		t := token{start: at, partner: -1, nested: len(open) > 0}
 		size := 1
 		switch c := rest[0]; {
 		case c == ' ' || c == '\t' || c == '\r':

@@ -16,7 +16,7 @@ import (
 )
 
 // format is part of every cache key. Raise it when the rewriter's output changes.
-const format = 1
+const format = 2
 
 // An Overlay replaces some of a project's files for one run.
 type Overlay struct {
@@ -24,6 +24,8 @@ type Overlay struct {
 	Archive string
 	// Shims names the agent's scripts that the rewritten files use.
 	Shims []string
+	// Rules are the rewriting, which also suits a test's expressions.
+	Rules gdscript.Rules
 	// HooksDrawing is true if the game may listen for the start of a draw.
 	HooksDrawing bool
 }
@@ -39,11 +41,18 @@ type facts struct {
 // Build returns the overlay for the project in dir. It reads only the files that
 // changed since the last build, and names the archive by its content.
 func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
-	rules := Rules(agent)
 	list = slices.DeleteFunc(slices.Clone(list), func(f projectfs.File) bool {
 		return f.Ext() != ".gd" && f.Ext() != ".tscn" && f.Ext() != ".tres"
 	})
-	shims := slices.Sorted(maps.Keys(redirects))
+	methods := slices.Sorted(maps.Keys(methodTypes))
+	declared, err := projectfs.Memo(dir, "methods-"+files.Digest(fmt.Sprint(format, methods)), list, func(_ projectfs.File, data []byte) []string {
+		return gdscript.Declared(string(data), methods)
+	})
+	if err != nil {
+		return Overlay{}, err
+	}
+	rules := rulesFor(agent, slices.Concat(declared...))
+	shims := append(slices.Sorted(maps.Keys(redirects)), "generator")
 	memo := "scripts-" + files.Digest(fmt.Sprint(format, rules))
 	learned, err := projectfs.Memo(dir, memo, list, func(file projectfs.File, data []byte) (f facts) {
 		source := string(data)
@@ -59,7 +68,7 @@ func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 	if err != nil {
 		return Overlay{}, err
 	}
-	var o Overlay
+	o := Overlay{Rules: rules}
 	var changed []projectfs.File
 	var content bytes.Buffer
 	for i, f := range learned {
@@ -69,11 +78,12 @@ func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 			fmt.Fprintln(&content, list[i].Path, f.Digest)
 		}
 	}
-	if len(changed) == 0 {
+	if !slices.ContainsFunc(o.Shims, func(shim string) bool { return shim != filesShim }) {
+		o.Shims = nil
 		return o, nil
 	}
-	slices.Sort(o.Shims)
-	o.Shims = slices.Compact(o.Shims)
+	// An expression in a test may use the files shim too.
+	o.Shims = slices.Compact(slices.Sorted(slices.Values(append(o.Shims, filesShim))))
 	if o.Archive, err = files.Cache("overlays", files.Digest(content.Bytes())+".zip"); err != nil {
 		return o, err
 	}

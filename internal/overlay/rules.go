@@ -1,10 +1,14 @@
 package overlay
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/gdscript"
 )
+
+// filesShim undoes a side effect of the overlay, so it alone is no reason to have one.
+const filesShim = "files"
 
 // redirects lists, for each script in the agent's shims folder, the calls that
 // it replaces. "Class.name" is a member, "name" a global function and ".name"
@@ -26,14 +30,37 @@ var redirects = map[string]string{
 		WebSocketMultiplayerPeer.new=new_web_socket_peer ENetMultiplayerPeer.new=new_enet_peer`,
 	"desktop": `OS.shell_open OS.shell_show_in_file_manager OS.alert OS.get_cmdline_args
 		DisplayServer.clipboard_set DisplayServer.clipboard_get DisplayServer.clipboard_has`,
+	filesShim: `DirAccess.open DirAccess.get_files_at DirAccess.get_directories_at DirAccess.dir_exists_absolute
+		DirAccess.make_dir_absolute DirAccess.make_dir_recursive_absolute DirAccess.remove_absolute DirAccess.rename_absolute
+		DirAccess.copy_absolute FileAccess.file_exists FileAccess.get_modified_time ProjectSettings.load_resource_pack`,
 	"screen": `.is_on_screen .get_image Engine.get_frames_drawn`,
 }
 
-// Rules returns the rewriting that points a game at the agent in the given folder.
-func Rules(agent string) gdscript.Rules {
-	rules := gdscript.Rules{Members: map[string]string{}, Functions: map[string]string{}, Methods: map[string]string{}}
-	// Games have methods of their own with these names, which may return anything.
-	rules.Statements = map[string]string{"wait": "Semaphore", "randomize": ""}
+// methodTypes lists what each of the redirected methods returns, and where it can
+// still be redirected if the game has a method of that name that returns something else.
+var methodTypes = map[string]struct {
+	returns []string
+	only    string
+}{
+	"randomize":             {[]string{"void"}, gdscript.Statement},
+	"wait":                  {nil, gdscript.Statement},
+	"get_image":             {[]string{"Image"}, "get_texture"},
+	"is_on_screen":          {[]string{"bool", ""}, "never"},
+	"get_playback_position": {[]string{"float", ""}, "never"},
+}
+
+// rulesFor returns the rewriting that points a game at the agent in the given
+// folder. declared is what [gdscript.Declared] says of the whole game.
+func rulesFor(agent string, declared []string) gdscript.Rules {
+	rules := gdscript.Rules{
+		Members: map[string]string{}, Functions: map[string]string{}, Methods: map[string]string{}, Only: map[string]string{},
+		Bases: map[string]string{"RandomNumberGenerator": gdscript.Quote(agent + "/shims/generator.gd")},
+	}
+	for _, declaration := range declared {
+		if name, returns, _ := strings.Cut(declaration, " -> "); !slices.Contains(methodTypes[name].returns, returns) {
+			rules.Only[name] = methodTypes[name].only
+		}
+	}
 	for shim, calls := range redirects {
 		for call := range strings.FieldsSeq(calls) {
 			call, function, renamed := strings.Cut(call, "=")

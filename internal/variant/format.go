@@ -24,6 +24,17 @@ func TypeName(value any) string {
 	return reflect.TypeOf(value).Name()
 }
 
+// Len returns how many elements an array or a dictionary has, and 0 for other values.
+func Len(value any) int {
+	if dict, ok := value.(Dictionary); ok {
+		return len(dict.Entries)
+	}
+	if items, ok := itemsOf(value); ok {
+		return items.Len()
+	}
+	return 0
+}
+
 // Describe names value's type and shows its start, for a message.
 func Describe(value any) string {
 	name, text := TypeName(value), Format(value)

@@ -190,3 +190,22 @@ func vanishing(parent: Node) -> Node:
 	var timer := _add(self, Timer.new(), { "wait_time": 0.001, "autostart": true })
 	timer.timeout.connect(func() -> void: target.visible = target.visible and not target.is_pressed())
 	return parent
+
+
+func release_swallowed(parent: Node) -> Node:
+	target.button_down.connect(func() -> void: swallow = true)
+	return parent
+
+
+func right_only(parent: Node) -> Node:
+	target.button_mask = MOUSE_BUTTON_MASK_RIGHT
+	return parent
+
+
+func in_card(parent: Node) -> Node:
+	return _add(parent, Panel.new(), { "name": "Card", "size": Vector2(180, 132) })
+
+
+func over_label(parent: Node) -> Node:
+	_add(parent, Label.new(), { "text": "Beneath", "position": target.position, "z_index": -1 })
+	return parent

@@ -182,3 +182,15 @@ func cards() -> void:
 func marker() -> void:
 	_add(self, Marker2D.new(), { "name": "Goal", "position": Vector2(400, 300) })
 	hit_test = func(at: Vector2) -> bool: return at == Vector2(400, 300)
+
+
+func health_bar() -> void:
+	_add(t, ProgressBar.new(), { "position": Vector2(-5, -5), "size": Vector2(50, 60) })
+
+
+func rival() -> void:
+	get_viewport().physics_object_picking_sort = true
+	get_viewport().physics_object_picking_first_only = true
+	var other := _add(self, Area2D.new(), { "position": t.position + Vector2(20, 20) })
+	_add(other, CollisionShape2D.new(), { "shape": CircleShape2D.new() }).shape.radius = 45
+	other.input_event.connect(func(_viewport: Node, event: InputEvent, _shape: int) -> void: _note(event))

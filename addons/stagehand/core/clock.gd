@@ -14,6 +14,10 @@ static var each_frame: Array[Callable] = []
 ## Says whether some work on the wall clock is going on, once the game has started any.
 static var is_busy := Callable()
 static var _due := 0
+## A person is watching.
+static var _always_paced: bool = Loader.config.show
+## Set once the game has used the network, which a replay must not do again.
+static var is_networked := false
 
 
 static func end_frame() -> void:
@@ -32,7 +36,7 @@ static func next_due() -> int:
 
 ## Sleeps until the next frame is due, if [param always] or if work is pending.
 static func pace(always: bool) -> void:
-	if always or not lockstep or is_busy.is_valid() and is_busy.call():
+	if always or _always_paced or not lockstep or is_busy.is_valid() and is_busy.call():
 		OS.delay_usec(maxi(0, next_due() - Time.get_ticks_usec()))
 
 

@@ -127,6 +127,7 @@ static func _serve() -> void:
 		_reply(_run() if name else var_to_bytes({ "code": "ok" }))
 		if _arguments.get("changes", false):
 			_changes += 1
+			Drawing.has_changes = true
 			_settle(HOPS if _changes < CHANGES_WITH_ALL_HOPS else 2, _serve)
 			return
 
@@ -142,7 +143,7 @@ static func _run() -> PackedByteArray:
 static func _reply(result: PackedByteArray) -> void:
 	_last_result = result
 	_link.send(var_to_bytes({
-		"frame": Clock.frame, "tick": Engine.get_physics_frames(), "result": result,
+		"frame": Clock.frame, "tick": Engine.get_physics_frames(), "result": result, "networked": Clock.is_networked,
 		"errors": Journal.take_errors(), "lines": Journal.take_lines(),
 	}))
 

@@ -21,6 +21,8 @@ static var _root: Window
 static var _lenses := {}
 ## Time that the renderer has not been told of. Shaders read it as TIME.
 static var _owed := 0.0
+## Set when the test has changed the game since its last frame.
+static var has_changes := false
 ## Whether the last frame was drawn in full, or is being drawn.
 static var _has_picture := false
 
@@ -38,6 +40,7 @@ static func stop() -> void:
 ## been called back.
 static func end_frame() -> bool:
 	var step := _root.get_process_delta_time()
+	has_changes = false
 	var awaited := not RenderingServer.frame_post_draw.get_connections().is_empty()
 	if headless:
 		if awaited or Loader.config.hooks_drawing:
@@ -73,6 +76,10 @@ static func ensure_picture() -> void:
 ## Draws the current frame in full, without letting time pass.
 static func draw_picture() -> void:
 	_has_picture = true
+	if has_changes:
+		has_changes = false
+		# The renderer hears of a moved 3D node or camera only during a frame.
+		_root.propagate_call(&"force_update_transform", [], true)
 	_catch_up()
 	_restore()
 	var frozen := viewports.keys().filter(_accumulates)

@@ -116,7 +116,9 @@ static func _scroll_to(node: Node, rect: Rect2) -> bool:
 			for axis: int in 2:
 				var before := bars[axis].value
 				var offset := inner.get_center()[axis] - shown.get_center()[axis]
-				if absf(offset) > maxf((shown.size[axis] - inner.size[axis]) / 2.0, shown.size[axis] / 4.0) + 1.0:
+				var spare := (shown.size[axis] - inner.size[axis]) / 2.0
+				# What is too large to fit stays where it is, as long as it fills half the view.
+				if absf(offset) > (maxf(spare, shown.size[axis] / 4.0) if spare >= 0.0 else inner.size[axis] / 2.0) + 1.0:
 					bars[axis].value += roundf(offset)
 				if bars[axis].value != before:
 					return true
@@ -156,19 +158,44 @@ static func _hit(node: Node, point: Vector2, args: Dictionary) -> Dictionary:
 static func _may_receive_for(target: Control) -> bool:
 	if not target.is_ancestor_of(receiver):
 		# A caption lets the mouse through to what is behind it.
-		return not takes_mouse(target) and _is_behind(receiver, target)
+		return not takes_mouse(target) and is_behind(receiver, target)
+	var guards := listens(target) or _drags(target)
 	var child: Node = receiver
-	while listens(target) and child != target:
-		var is_internal: bool = child.owner == null and not child in child.get_parent().get_children()
-		if child is Control and not is_internal and (filter_of(child) == Control.MOUSE_FILTER_STOP or child is BaseButton):
-			return false
+	while child != target:
+		var is_part: bool = child.owner == null and not child in child.get_parent().get_children()
+		if child is Control and not is_part:
+			if guards and (filter_of(child) == Control.MOUSE_FILTER_STOP or child is BaseButton):
+				return false
+			if (listens(child) or _drags(child)) and not _only_wraps(target, child):
+				return false
 		child = child.get_parent()
 	return true
 
 
-static func _is_behind(item: CanvasItem, other: CanvasItem) -> bool:
-	var layers := [item, other].map(func(i: CanvasItem) -> int: return i.get_canvas_layer_node().layer if i.get_canvas_layer_node() else 0)
-	return layers[0] < layers[1] if layers[0] != layers[1] else other.is_greater_than(item)
+static func _drags(control: Control) -> bool:
+	return control.has_method(&"_get_drag_data") or control.has_method(&"_can_drop_data")
+
+
+## A container that lets the mouse through stands for its one control.
+static func _only_wraps(target: Control, child: Control) -> bool:
+	if filter_of(target) == Control.MOUSE_FILTER_STOP and not target is PanelContainer:
+		return false
+	return Query.below(target, "Control").all(func(other: Control) -> bool:
+		return other == child or child.is_ancestor_of(other) or not (listens(other) and other.is_visible_in_tree()))
+
+
+## Whether one item is drawn before another.
+static func is_behind(item: CanvasItem, other: CanvasItem) -> bool:
+	var depths := [item, other].map(_depth)
+	return depths[0] < depths[1] if depths[0] != depths[1] else other.is_greater_than(item)
+
+
+static func _depth(item: CanvasItem) -> Vector2i:
+	var depth := Vector2i(item.get_canvas_layer_node().layer if item.get_canvas_layer_node() else 0, 0)
+	while item:
+		depth.y += item.z_index
+		item = item.get_parent() as CanvasItem if item.z_as_relative else null
+	return depth
 
 
 ## Returns the window or outer Control that keeps the pointer from a point of a viewport.

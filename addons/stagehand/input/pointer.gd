@@ -15,7 +15,7 @@ static var _borrowed_from: Variant = null
 
 static func start(root: Window) -> void:
 	_root = root
-	if _has_real_pointer and not Loader.config.show:
+	if _has_real_pointer:
 		# The window then gets no events from the real pointer, which would echo each warp.
 		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
 		if Loader.config.desktop:

@@ -4,6 +4,7 @@ extends RefCounted
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
+const GuiAim := preload("../input/gui_aim.gd")
 const Aim := preload("aim.gd")
 
 ## Layout is rounded to pixels, so this much is not counted as cut off.
@@ -52,6 +53,10 @@ static func texts(args: Dictionary) -> Dictionary:
 		var typed: bool = (target is LineEdit or target is TextEdit) and Shown.text(target) != ""
 		if not typed and _is_key(Shown.label(target).strip_edges()):
 			faults[target] = "shows a translation key"
+		elif not target is Node:
+			var fault := _placement_fault(target.node()) if target.node() is Control else ""
+			if fault or _item_overflows(target):
+				faults[target] = fault if fault else "is too long for its box"
 		elif target is Control:
 			var fault := _placement_fault(target)
 			if fault or _overflows(target):
@@ -69,7 +74,7 @@ static func _shown_below(scope: Object, type: String) -> Array:
 
 static func _is_usable(control: Control) -> bool:
 	var is_widget := ["BaseButton", "Slider", "LineEdit", "TextEdit", "ItemList", "Tree", "TabBar"].any(control.is_class)
-	if not is_widget or control is BaseButton and control.shortcut:
+	if not (is_widget or control.focus_mode == Control.FOCUS_ALL and GuiAim.listens(control)) or control is BaseButton and control.shortcut:
 		return false
 	return Shown.is_enabled(control) and control.can_process() and Aim.modal_over(control) == null
 
@@ -123,6 +128,14 @@ static func _text_rect(control: Control) -> Rect2:
 			if glyph.has_area():
 				rect = rect.merge(glyph) if rect.has_area() else glyph
 	return rect if rect.has_area() else Rect2(Vector2.ZERO, control.size)
+
+
+static func _item_overflows(item: Object) -> bool:
+	var host: Node = item.node()
+	if not (host is Tree or host is ItemList and host.max_text_lines == 1):
+		return false
+	var size: int = host.get_theme_font_size(&"font_size")
+	return host.get_theme_font(&"font").get_string_size(item.text, HORIZONTAL_ALIGNMENT_LEFT, -1, size).x > item.rect().size.x + SLACK
 
 
 static func _overflows(control: Control) -> bool:

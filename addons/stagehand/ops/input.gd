@@ -67,6 +67,7 @@ static func move(args: Dictionary) -> Dictionary:
 	var result := check_point(args)
 	if result.code == "ok":
 		Pointer.move(Query.root.get_final_transform() * args.point)
+		result.node = Shown.describe(Query.root.gui_get_hovered_control())
 	return result
 
 
@@ -100,8 +101,12 @@ static func ready_to_type(_args: Dictionary) -> Dictionary:
 		if focused == null or focused is SubViewportContainer:
 			focused = viewport.gui_get_focus_owner()
 	if not (focused is LineEdit or focused is TextEdit):
-		var heard := focused != null and not focused is BaseButton or Query.below(Query.root).any(_reads_keys)
-		return { "code": "ok" if heard else "no_focus" }
+		if focused is ItemList or focused is Tree or focused and focused.has_method(&"_gui_input"):
+			return { "code": "ok" }
+		# With a field on screen, the text is meant for it, whatever else reads keys.
+		var fields := Query.below(Query.root, "LineEdit") + Query.below(Query.root, "TextEdit")
+		var has_field := fields.any(func(field: Control) -> bool: return field.editable and Shown.is_visible(field))
+		return { "code": "ok" if not has_field and Query.below(Query.root).any(_reads_keys) else "no_focus" }
 	if not focused.editable or not focused.can_process():
 		return { "code": "focus_disabled", "node": Shown.describe(focused) }
 	# After Enter, a LineEdit keeps the focus but drops what is typed.

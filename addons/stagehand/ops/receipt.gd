@@ -14,6 +14,8 @@ class Receipt:
 	var arrived := false
 	## Set while a signal that proves the click is still to come.
 	var awaits_proof := false
+	## Whether the game handles the press itself, and so may remove the button before the release.
+	var acts_on_press := false
 	## The first argument that this signal must have, or nothing.
 	var expected := []
 
@@ -44,9 +46,9 @@ static func watch(args: Dictionary) -> Dictionary:
 		_receipt.node = found.target.node()
 		_receipt.facts = Shown.describe(found.target)
 		_receipt.await_proof(found.target.proof())
-	elif not is_instance_valid(node) or node is Control and not GuiAim.listens(node):
+	elif not is_instance_valid(node) or not _listens(node, args.get("wheel", false)):
 		_receipt = null
-	elif not Shown.is_enabled(node) or not node.can_process():
+	elif not (Shown.is_enabled(node) or args.has("wheel")) or not node.can_process():
 		return { "code": "receiver_disabled", "node": Shown.describe(node) }
 	else:
 		_receipt.node = node
@@ -63,8 +65,19 @@ static func confirm(_args: Dictionary) -> Dictionary:
 	if not receipt.arrived:
 		return { "code": "swallowed", "node": receipt.facts }
 	var now := Shown.describe(receipt.node) if is_instance_valid(receipt.node) and receipt.node.is_inside_tree() else {}
+	if receipt.acts_on_press and (now.is_empty() or now.hidden):
+		return { "code": "ok" }
 	var why := "it was removed" if now.is_empty() else "it was hidden" if now.hidden else "it was disabled" if now.disabled else ""
 	return { "code": "not_pressed", "node": receipt.facts, "detail": why }
+
+
+static func _listens(node: Node, to_wheel: bool) -> bool:
+	if not node is Control:
+		return node is TouchScreenButton or node.has_method(&"_input_event") or _is_heard(node.input_event)
+	var around := node
+	while to_wheel and around is Control and not around is ScrollContainer:
+		around = around.get_parent()
+	return GuiAim.listens(node) or to_wheel and around is ScrollContainer
 
 
 static func _listen(node: Node, mask: int) -> void:
@@ -73,8 +86,13 @@ static func _listen(node: Node, mask: int) -> void:
 	elif not node is Control:
 		node.input_event.connect(_receipt.on_picked.unbind(1 if node is CollisionObject2D else 3))
 	else:
-		# A button that acts on the press itself may well be gone by the release.
-		if node is BaseButton and node.button_mask & mask and node.button_down.get_connections().is_empty() \
-				and node.gui_input.get_connections().is_empty() and not node.has_method(&"_gui_input"):
-			_receipt.await_proof([node.pressed])
+		if node is BaseButton and (node.button_mask & mask or mask == MOUSE_BUTTON_MASK_LEFT):
+			_receipt.acts_on_press = node.has_method(&"_gui_input") or _is_heard(node.button_down) or _is_heard(node.gui_input)
+			var acts_on_click: bool = _is_heard(node.pressed) or node.toggle_mode or node.has_method(&"_pressed")
+			if acts_on_click and node.button_mask & mask or not _receipt.acts_on_press:
+				_receipt.await_proof([node.pressed])
 		node.gui_input.connect(_receipt.on_input)
+
+
+static func _is_heard(emitted: Signal) -> bool:
+	return not emitted.get_connections().is_empty()

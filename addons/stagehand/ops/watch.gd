@@ -46,9 +46,19 @@ class Watch:
 				# Each play() makes a new playback.
 				now[player] = player.get_stream_playback().get_instance_id()
 				if now[player] != playing.get(player):
-					var file: String = player.stream.resource_path
-					hear(str(player.name) if file.is_empty() or "::" in file else file, player)
+					var files := files_of(player.stream)
+					hear(files[0] if files.size() == 1 else str(player.name), player, files)
 		playing = now
+
+	## A randomizer does not say which of its streams it picked.
+	func files_of(stream: AudioStream) -> Array:
+		var files := []
+		if stream is AudioStreamRandomizer:
+			for i: int in stream.streams_count:
+				files.append_array(files_of(stream.get_stream(i)))
+		elif stream and stream.resource_path and not "::" in stream.resource_path:
+			files.append(stream.resource_path)
+		return files
 
 	func poll_sprites() -> void:
 		var now := {}

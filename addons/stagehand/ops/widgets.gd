@@ -42,7 +42,18 @@ static func next_click(args: Dictionary) -> Dictionary:
 			return _step(item.opener(), false)
 	if fitting.is_empty():
 		return { "code": "no_item", "detail": args.name, "names": routes.slice(0, MAX_CHOICES).map(_path_of) }
-	return _step(route[-1], true)
+	var toggles: bool = host is ItemList and host.select_mode > ItemList.SELECT_MULTI and route[-1].selected
+	return _step(route[-1], true).merged({ "detail": "selected" if toggles else "" })
+
+
+## Checks that a widget with one current choice has kept the one at "index".
+static func kept_choice(args: Dictionary) -> Dictionary:
+	for widget: Object in Query.all(args.query):
+		if widget is OptionButton and widget.selected != args.index and args.index < widget.item_count:
+			return { "code": "not_selected", "detail": Shown.text(widget) }
+		if (widget is TabBar or widget is TabContainer) and widget.current_tab != args.index and args.index < widget.get_tab_count():
+			return { "code": "not_selected", "detail": widget.atr(widget.get_tab_title(maxi(widget.current_tab, 0))) }
+	return { "code": "ok" }
 
 
 ## Reports whether a menu of the widget is open.
@@ -61,7 +72,7 @@ static func field(args: Dictionary) -> Dictionary:
 	if not (inner is LineEdit or inner is TextEdit):
 		return { "code": "no_field" }
 	if not Shown.is_enabled(target):
-		return { "code": "read_only" }
+		return { "code": "read_only", "value": inner.text }
 	var kind := "number" if target is SpinBox else "line" if inner is LineEdit else "code" if inner is CodeEdit else "text"
 	return { "code": "ok", "node": Shown.describe(inner), "nodes": [Shown.describe(target)], "detail": kind, "value": inner.text }
 

@@ -78,14 +78,30 @@ static func _advance() -> void:
 
 ## Lets a frame of each voice play, and returns whether one of them ended.
 static func _play(player: Node, voices: Array) -> bool:
+	var count := voices.size()
+	if _is_mixed(player):
+		var playback: AudioStreamPlayback = player.get_stream_playback()
+		AudioServer.lock()
+		playback.call(&"mix_audio", player.pitch_scale * playback_speed_scale / STANDSTILL, roundi(AudioServer.get_mix_rate() / Clock.FRAME_RATE))
+		AudioServer.unlock()
+		if not playback.call(&"is_playing"):
+			voices.clear()
+		return voices.size() < count
 	var length: float = player.stream.get_length()
 	var loop := _loop_of(player.stream)
-	var count := voices.size()
 	for voice: Voice in voices.duplicate():
 		voice.played += player.pitch_scale * playback_speed_scale / Clock.FRAME_RATE
 		if length > 0.0 and loop.y <= loop.x and voice.from + voice.played >= length - 1e-6:
 			voices.erase(voice)
 	return voices.size() < count
+
+
+## A stream that is made of others, or made as it plays, has no length to count against. From
+## Godot 4.4 on, a frame of it can be mixed by hand.
+static func _is_mixed(player: Node) -> bool:
+	var is_composite := ["Polyphonic", "Generator", "Interactive", "Playlist", "Synchronized"].any(
+			func(kind: String) -> bool: return player.stream.is_class("AudioStream" + kind))
+	return is_composite and player.get_stream_playback().has_method(&"mix_audio")
 
 
 ## Returns the start and the end of a stream's loop, which are equal if it has none.

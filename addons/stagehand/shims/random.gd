@@ -16,14 +16,19 @@ static func randomize_global() -> void:
 
 static func new_generator() -> RandomNumberGenerator:
 	var generator := RandomNumberGenerator.new()
-	generator.seed = _next_seed()
+	seed_generator(generator)
 	return generator
+
+
+static func seed_generator(generator: RandomNumberGenerator) -> bool:
+	generator.seed = _next_seed()
+	return true
 
 
 ## Stands in for receiver.randomize(), whatever the receiver is.
 static func randomize_on(receiver: Variant) -> void:
 	if receiver is RandomNumberGenerator:
-		receiver.seed = _next_seed()
+		seed_generator(receiver)
 	else:
 		receiver.randomize()
 

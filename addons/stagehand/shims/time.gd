@@ -54,7 +54,7 @@ static func get_datetime_string_from_system(utc: bool = false, use_space: bool =
 
 
 static func get_date_dict_from_system(utc: bool = false) -> Dictionary:
-	return Time.get_date_dict_from_unix_time(_seconds(utc)).merged({ "dst": false })
+	return Time.get_date_dict_from_unix_time(_seconds(utc))
 
 
 static func get_date_string_from_system(utc: bool = false) -> String:

@@ -20,6 +20,7 @@ static func _static_init() -> void:
 static func track(object: Object) -> Object:
 	_mutex.lock()
 	_objects.append(weakref(object))
+	Clock.is_networked = Clock.is_networked or not (object is Thread or object is Node2D or object is Node3D)
 	_mutex.unlock()
 	return object
 

@@ -100,5 +100,9 @@ static func in_picture(target: Object) -> Dictionary:
 	var rect := seen_rect(target)
 	if not rect.has_area():
 		return { "code": "off_screen" if rect_of(target).has_area() else "no_size" }
-	var scale := Query.root.get_texture().get_size() / Query.root.get_visible_rect().size
-	return { "code": "ok", "rect": Transform2D().scaled(scale) * Query.root.global_canvas_transform * rect }
+	return { "code": "ok", "rect": to_picture() * rect }
+
+
+## Maps the root viewport's coordinates to the pixels of a screenshot.
+static func to_picture() -> Transform2D:
+	return Transform2D().scaled(Query.root.get_texture().get_size() / Query.root.get_visible_rect().size) * Query.root.global_canvas_transform

@@ -68,10 +68,14 @@ static func is_visible(target: Object) -> bool:
 		if not DisplayServer.is_touchscreen_available():
 			return false
 	if target is CanvasItem:
-		if not target.is_visible_in_tree() or opacity(target) < FAINTEST:
+		if not target.is_visible_in_tree() or opacity(target) < FAINTEST or target.get_global_transform().determinant() == 0.0:
+			return false
+		# Other controls use this to hide only their background.
+		if target.self_modulate.a < FAINTEST and ["Label", "RichTextLabel", "Sprite2D", "AnimatedSprite2D"].any(target.is_class):
 			return false
 	elif target is Node3D:
-		if not target.is_visible_in_tree():
+		var camera: Camera3D = target.get_viewport().get_camera_3d() if target is GeometryInstance3D else null
+		if not target.is_visible_in_tree() or camera and not camera.cull_mask & target.layers:
 			return false
 	elif target is Window:
 		return target.visible

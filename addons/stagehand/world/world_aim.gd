@@ -2,6 +2,7 @@ extends RefCounted
 ## Aims at a sprite, a collider, a mesh or a tile, at a point that really hits it.
 
 const Bounds := preload("../tree/bounds.gd")
+const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
 const GuiAim := preload("../input/gui_aim.gd")
 const Pointer := preload("../input/pointer.gd")
@@ -11,7 +12,7 @@ const Shapes := preload("shapes.gd")
 ## When no point works, the refusal that comes last here says the most.
 const REFUSALS: Array[String] = ["no_shape", "behind_camera", "off_screen", "misses_collider", "hidden_behind", "covered"]
 ## Each try under the interface costs a mouse event.
-const MAX_MOVES := 9
+const MAX_MOVES := 32
 
 
 static func aim(target: Object, args: Dictionary) -> Dictionary:
@@ -28,11 +29,14 @@ static func aim(target: Object, args: Dictionary) -> Dictionary:
 		return { "code": "not_pickable", "node": Shown.describe(picker) }
 	var refusal := { "code": "no_shape" }
 	var moves := 0
-	for candidate: Array in _candidates(target, node):
+	var candidates := _candidates(target, node)
+	if node is CanvasItem and target is Node:
+		candidates = _clear_first(candidates, node, picker)
+	for candidate: Array in candidates:
 		var result := _try(candidate[0], candidate[1], node, picker)
 		if result.code == "ok" and moves < MAX_MOVES:
 			moves += 1
-			result = _move(result, node, args)
+			result = _move(result, node, candidate[0], args)
 			if result.code in ["ok", "not_found"]:
 				GuiAim.receiver = node if node is TouchScreenButton else picker if is_instance_valid(picker) else null
 				return result
@@ -47,7 +51,24 @@ static func _candidates(target: Object, node: Node) -> Array:
 	for part: Object in Shapes.parts_of(target, true):
 		if (part is Node3D) == (node is Node3D):
 			candidates.append_array(Shapes.points_on(part).map(func(point: Variant) -> Array: return [part, point]))
-	return candidates if candidates or Shapes.is_collider(node) else [[null, node.global_position]]
+	var has_hidden_shape := node.find_children("*", "", true, false).any(func(n: Node) -> bool: return Shapes.local_box(n) != null)
+	return candidates if candidates or has_hidden_shape or Shapes.is_collider(node) else [[null, node.global_position]]
+
+
+## Puts last the points at which another collider, or a sprite drawn on top, may take the click.
+static func _clear_first(candidates: Array, node: CanvasItem, picker: Node) -> Array:
+	var rect := Shapes.rect_of(node)
+	var others := Query.below(node.get_viewport(), "CollisionObject2D").filter(Picking.listens) if picker \
+			else Query.below(node.get_viewport(), "Sprite2D") + Query.below(node.get_viewport(), "AnimatedSprite2D")
+	var rivals := others.filter(func(other: Node2D) -> bool:
+		if other == node or other.is_ancestor_of(node) or node.is_ancestor_of(other) or other.get_canvas() != node.get_canvas():
+			return false
+		var box: Variant = Shapes.local_box(other) if other.is_visible_in_tree() and (picker or GuiAim.is_behind(node, other)) else null
+		return box != null and rect.intersects(other.get_global_transform_with_canvas() * box))
+	var is_clear := func(candidate: Array) -> bool:
+		return not rivals.any(func(rival: Node2D) -> bool:
+			return Picking.has_point(rival, candidate[1]) if picker else Shapes.has_point(rival, candidate[1]))
+	return candidates.filter(is_clear) + candidates if rivals else candidates
 
 
 static func _try(part: Object, world: Variant, node: Node, picker: Node) -> Dictionary:
@@ -87,7 +108,7 @@ static func _hits_3d(part: Object, camera: Camera3D, point: Vector2, world: Vect
 
 
 ## Moves the pointer there, and looks for a Control that would keep the click from the world.
-static func _move(found: Dictionary, node: Node, args: Dictionary) -> Dictionary:
+static func _move(found: Dictionary, node: Node, part: Object, args: Dictionary) -> Dictionary:
 	Pointer.move(found.pixel)
 	if not is_instance_valid(node) or not node.is_inside_tree():
 		return { "code": "not_found" }
@@ -98,6 +119,6 @@ static func _move(found: Dictionary, node: Node, args: Dictionary) -> Dictionary
 			blocker = control
 		control = control.get_parent() as Control
 	# A TouchScreenButton hears of a touch before the interface does.
-	if blocker and not (node is TouchScreenButton or node.is_ancestor_of(blocker) or GuiAim.is_carried(blocker, args)):
+	if blocker and not (node is TouchScreenButton or blocker == part or GuiAim.is_carried(blocker, args)):
 		return { "code": "covered", "node": Shown.describe(blocker) }
 	return { "code": "ok", "mobile": true }

@@ -1,0 +1,216 @@
+package stagehand
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/trace"
+	"github.com/godot-stagehand/godot-stagehand/internal/variant"
+)
+
+const (
+	// maxTapedResult is the largest result that is kept to check a replay against.
+	maxTapedResult = 16 << 10
+	// maxTape bounds the requests on a tape, in bytes. Past it, there is no replay.
+	maxTape = 256 << 20
+)
+
+// A tape records a test's steps, and all that it asked of the game, on disk. It
+// asks the game for nothing itself, so it cannot change what the game does. Its
+// methods do nothing on a nil tape.
+type tape struct {
+	t testing.TB
+	// launched is the configuration with which the game first started.
+	launched config
+	file     *os.File
+	buffer   *bufio.Writer
+	encoder  *gob.Encoder
+	err      error
+	size     int
+
+	steps int
+	// earlier counts the frames of the runs before a restart, and stepStart those
+	// before the current step.
+	earlier, stepStart int
+	log                []trace.Line
+	output             string
+	// noReplay says why the test must not be played again, if it must not.
+	noReplay string
+	path     string
+	summary  string
+	// last is the game as it was when the test ended.
+	last *moment
+}
+
+// A record is one entry on a tape. Frame counts on across restarts.
+type record struct {
+	Frame int
+	// A request to the agent, and its result.
+	Request, Result []byte
+	// A moment that is worth a picture, and the query for its target.
+	Mark    string
+	Query   []byte
+	Pointer *Vector2
+	// The end of a step, and the stack that called it.
+	Step    *trace.Step
+	Callers []uintptr
+	Restart bool
+}
+
+func newTape(t test, c config) (*tape, error) {
+	tb, inTest := t.(testing.TB)
+	if !inTest {
+		return nil, nil
+	}
+	file, err := os.CreateTemp("", "stagehand-tape-")
+	if err != nil {
+		return nil, err
+	}
+	os.Remove(file.Name()) // Where the system allows it, a kill then leaves nothing behind.
+	tp := &tape{t: tb, launched: c, file: file, buffer: bufio.NewWriterSize(file, 64<<10), err: resetIndex(t)}
+	tp.encoder = gob.NewEncoder(tp.buffer)
+	if c.realTime {
+		tp.noReplay = "it ran in real time"
+	} else if switchedOn("noreplay") {
+		tp.noReplay = "replays are switched off"
+	}
+	return tp, nil
+}
+
+func (tp *tape) close() {
+	if tp != nil {
+		tp.file.Close()
+		os.Remove(tp.file.Name())
+	}
+}
+
+func (tp *tape) add(r *record) {
+	if tp.err == nil {
+		tp.err = tp.encoder.Encode(r)
+	}
+}
+
+// exchanged records the request that r has just had answered.
+func (tp *tape) exchanged(r *run, networked bool) {
+	switch {
+	case tp == nil || tp.noReplay != "":
+	case networked:
+		tp.noReplay = "it uses the network, and would do so again"
+	case tp.size > maxTape:
+		tp.noReplay = "the test is too long"
+	case r.sent != nil && !strings.HasPrefix(r.asked, "screen.") && r.asked != "snapshot.take":
+		entry := record{Frame: tp.earlier + r.frame, Request: r.sent}
+		if len(r.received) <= maxTapedResult {
+			entry.Result = r.received
+		}
+		tp.size += len(entry.Request) + len(entry.Result)
+		tp.add(&entry)
+	}
+}
+
+// started notes a launch that follows the run old, if there was one.
+func (tp *tape) started(old *run) {
+	if tp != nil && old != nil {
+		tp.earlier += old.frame
+		tp.add(&record{Frame: tp.earlier, Restart: true})
+	}
+}
+
+// ended keeps what a run has logged.
+func (tp *tape) ended(r *run) {
+	if tp == nil {
+		return
+	}
+	const shownLines = 2000
+	for _, line := range r.journal.lines[max(0, len(r.journal.lines)-shownLines):] {
+		tp.log = append(tp.log, trace.Line{Frame: tp.earlier + line.Frame, Text: fmt.Sprintf("%.500s", line.Text)})
+	}
+	for _, e := range r.journal.errors {
+		tp.log = append(tp.log, trace.Line{Frame: tp.earlier + e.Frame, Text: counted(e), Error: true})
+	}
+	tp.output = r.log()
+}
+
+func (tp *tape) mark(label string, l *Locator, pointer *Vector2) {
+	if tp != nil {
+		tp.add(&record{Mark: label, Query: queryOf(l), Pointer: pointer})
+	}
+}
+
+func queryOf(l *Locator) []byte {
+	if l == nil || l.invalid != nil {
+		return nil
+	}
+	query, _ := variant.Marshal(l.parts) // They have been sent.
+	return query
+}
+
+// addStep records the end of an operation.
+func (tp *tape) addStep(o *op, failed *Error) {
+	if tp == nil {
+		return
+	}
+	tp.steps++
+	step := trace.Step{Number: tp.steps, Name: o.name, From: tp.stepStart, To: tp.earlier + o.in.run.frame, Saw: o.saw, Visual: o.visual}
+	if tp.stepStart = step.To; o.result != nil {
+		step.Saw = append(step.Saw, "read "+briefly(o.result))
+	}
+	if failed != nil && (failed.Kind != ErrQuit || !o.in.mayQuit) {
+		step.Error = failed.Error()
+	}
+	if o.in.peers != nil {
+		tp.noReplay = "it shares its clock with other games"
+	}
+	var callers [10]uintptr
+	tp.add(&record{Frame: step.To, Step: &step, Query: queryOf(o.locator), Callers: callers[:runtime.Callers(3, callers[:])]})
+}
+
+// briefly shows a value that was read, without the cost of formatting a large one.
+func briefly(result any) string {
+	if v, ok := result.(Value); ok {
+		result = v.variant
+	}
+	if text, ok := result.(string); ok {
+		return fmt.Sprintf("%.200q", text)
+	}
+	if size := variant.Len(result); size > 20 {
+		return fmt.Sprintf("a %s of %d", variant.TypeName(result), size)
+	}
+	return variant.Describe(result)
+}
+
+// addFailure records a failure that no operation raised.
+func (tp *tape) addFailure(in *Instance, err error) {
+	if failed := (*Error)(nil); errors.As(err, &failed) {
+		tp.addStep(&op{in: in, name: failed.Op}, failed)
+	}
+}
+
+// tracePath returns where the trace will be written when the test ends.
+func (tp *tape) tracePath() string {
+	if tp == nil {
+		return ""
+	}
+	if tp.path == "" {
+		tp.path, _ = artifactPath(tp.t, "trace.html") // Writing it says what is wrong.
+	}
+	return tp.path
+}
+
+// records reads the tape back. One that could not be written ends early.
+func (tp *tape) records() iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		tp.err = errors.Join(tp.err, tp.buffer.Flush())
+		decoder := gob.NewDecoder(bufio.NewReader(io.NewSectionReader(tp.file, 0, 1<<62)))
+		for r := new(record); decoder.Decode(r) == nil && yield(r); r = new(record) {
+		}
+	}
+}
