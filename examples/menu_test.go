@@ -6,6 +6,10 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
+// Goldens are exact by default. These were not written on your machine, so they
+// allow for another graphics driver.
+var anyGPU = []stagehand.MatchOption{stagehand.IgnoreAntialiasing(), stagehand.MaxColorDistance(4), stagehand.MaxDiffPixels(60)}
+
 // Each test gets a fresh game with an empty user://, so they can all run at once.
 func TestMainMenu(t *testing.T) {
 	t.Parallel()
@@ -13,7 +17,7 @@ func TestMainMenu(t *testing.T) {
 
 	game.Find("text=Play").Expect().ToBeFocused()
 	game.Find("%Best").Expect().ToHaveText("No record yet")
-	game.Expect().ToMatchScreenshot("menu")
+	game.Expect().ToMatchScreenshot("menu", anyGPU...)
 }
 
 func TestMenuShowsTheSavedRecord(t *testing.T) {

@@ -50,7 +50,7 @@ func TestTenSecondsIn(t *testing.T) {
 	game := play(t)
 
 	game.Hold("move_left", 400*time.Millisecond).Advance(10 * time.Second)
-	game.Expect().ToMatchScreenshot("playing")
+	game.Expect().ToMatchScreenshot("playing", anyGPU...)
 }
 
 func TestPauseStopsTheSky(t *testing.T) {

@@ -35,12 +35,7 @@ func (e *Expectation) ToHaveCount(n int) {
 	})
 }
 
-func matches(n int) string {
-	if n == 1 {
-		return "1 match"
-	}
-	return fmt.Sprintf("%d matches", n)
-}
+func matches(n int) string { return plural(n, "match", "matches") }
 
 func (e *Expectation) count(call, wanted string, holds func(int) bool) {
 	e.subject.game.t.Helper()

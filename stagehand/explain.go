@@ -113,3 +113,10 @@ func (o *op) survey(failed *Error) {
 	}
 	failed.with("nearby", listTargets(nodes, 0))
 }
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

@@ -45,6 +45,7 @@ func TestKeys(t *testing.T) {
 	game.PressKey("Esc").PressKey("page down").PressKey("F5").PressKey("+")
 	assert.Equal(t, []string{"+Escape", "-Escape", "+PageDown", "-PageDown", "+F5", "-F5", "+Shift", "+Shift+Equal", "-Shift+Equal", "-Shift"}, heard(game))
 	fails(t, game, ErrUnknown, func(g *Game) { g.PressKey("Ctrl+Entr") }, `did you mean "Enter"?`)
+	assert.Empty(t, game.Log())
 }
 
 func TestTypeAnyText(t *testing.T) {

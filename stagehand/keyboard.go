@@ -1,15 +1,12 @@
 package stagehand
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
-	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
 // Godot's codes for the keys that are not characters.
@@ -24,10 +21,16 @@ const (
 
 var modifierFlags = map[int]string{keyShift: "shift_pressed", keyCtrl: "ctrl_pressed", keyMeta: "meta_pressed", keyAlt: "alt_pressed"}
 
+// modifierNames does not depend on the system, as Godot's names for these keys do.
+var modifierNames = map[string]int{
+	"shift": keyShift, "ctrl": keyCtrl, "control": keyCtrl, "alt": keyAlt, "option": keyAlt,
+	"meta": keyMeta, "cmd": keyMeta, "command": keyMeta, "super": keyMeta, "win": keyMeta, "windows": keyMeta,
+}
+
 // keyAliases maps what people also call a key to Godot's name for it.
 var keyAliases = map[string]string{
-	"esc": "escape", "return": "enter", "del": "delete", "control": "ctrl", "option": "alt",
-	"cmd": "meta", "command": "meta", "super": "meta", "win": "meta", "windows": "meta",
+	"esc": "escape", "return": "enter", "del": "delete", 
+	
 	"arrowleft": "left", "arrowright": "right", "arrowup": "up", "arrowdown": "down",
 }
 
@@ -37,30 +40,16 @@ const (
 	shifted   = `~!@#$%^&*()_+{}|:"<>?`
 )
 
-func foldKeyName(name string) string {
-	folded := strings.ToLower(strings.NewReplacer(" ", "", "_", "").Replace(name))
-	if alias, ok := keyAliases[folded]; ok {
-		return alias
-	}
-	return folded
-}
-
 // keyCode returns the code of a key that is named, or given by its character.
 func (o *op) keyCode(name string) int {
 	if r, size := utf8.DecodeRuneInString(name); size == len(name) && unicode.IsPrint(r) && r != utf8.RuneError {
 		return int(unicode.ToUpper(r))
 	}
-	run := o.in.run
-	if run.keys == nil {
-		o.check(ErrInternal, variant.Into(o.must("input.key_names", nil).Value, &run.keys))
+	joined := strings.ToLower(strings.NewReplacer(" ", "", "_", "").Replace(name))
+	if code, isModifier := modifierNames[joined]; isModifier {
+		return code
 	}
-	for known, code := range run.keys {
-		if foldKeyName(known) == foldKeyName(name) {
-			return code
-		}
-	}
-	o.fail(failure(ErrUnknown, "there is no key %q", name).hint(suggest.Hint(name, slices.Sorted(maps.Keys(run.keys)))))
-	return 0
+	return int(o.must("input.key_code", args{"names": []string{name, cmp.Or(keyAliases[joined], joined)}}).Value.(int64))
 }
 
 // chord returns the keys of a combination such as "Ctrl+Shift+S", in order.

@@ -86,6 +86,11 @@ func suggestSelectors(nodes []momentNode) []string {
 		offer(n.Unique, selector.SceneName, n.Name)
 		offer(n.Text != "" && len(n.Text) <= 40, selector.ExactText, n.Text)
 		offer(!strings.Contains(n.Name, "@"), selector.Name, n.Name)
+		for _, property := range n.Properties {
+			for group := range strings.SplitSeq(property[1], ", ") {
+				offer(property[0] == "groups", selector.Group, group)
+			}
+		}
 		offer(true, selector.Path, "/"+strings.Join(path, "/"))
 	}
 	suggested := make([]string, len(nodes))

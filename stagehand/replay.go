@@ -19,6 +19,8 @@ const (
 	picturedLast, picturedEarlier = 40, 80
 	// The filmstrip has a picture every filmStep frames, over the last filmFrames.
 	filmFrames, filmStep = 3 * frameRate, 6
+	// It also has this many over the whole test, since a wait may fail long after its cause.
+	overviewPictures = 40
 	// A clip has a picture every clipStep frames or, if it is long, clipPictures in all.
 	clipStep, clipPictures = 3, 400
 	clipDelay              = 100 * clipStep / frameRate
@@ -117,8 +119,8 @@ func (p *player) repeat(r *record) bool {
 	}
 	req := request{op: fields[0].(string), args: p.rename(fields[1]), wall: slice}
 	for first := true; first || p.frame() < r.Frame; first = false {
-		req.frames = min(r.Frame, p.nextPicture()) - p.frame()
 		before := p.frame()
+		req.frames = p.nextPicture(r.Frame) - before
 		if _, lost := p.in.run.call(p.ctx, req); lost != nil {
 			return p.stop("playing the test again failed: " + lost.Reason)
 		}
@@ -139,28 +141,33 @@ func (p *player) repeat(r *record) bool {
 
 func (p *player) clipEvery() int { return max(clipStep, p.tape.stepStart/clipPictures) }
 
-func (p *player) inFilm(frame int) bool {
-	left := p.tape.stepStart - frame
-	return left > 0 && left <= filmFrames && left%filmStep == 0
+func (p *player) overviewEvery() int {
+	return filmStep * (1 + p.tape.stepStart/(overviewPictures*filmStep))
 }
 
-// nextPicture returns the next frame of the filmstrip or the clip.
-func (p *player) nextPicture() int {
-	next := max(p.frame()+1, p.tape.stepStart-filmFrames)
-	for next < p.tape.stepStart && !p.inFilm(next) {
+func (p *player) inFilm(frame int) bool {
+	left := p.tape.stepStart - frame
+	return left > 0 && (left <= filmFrames && left%filmStep == 0 || left%p.overviewEvery() == 0)
+}
+
+func (p *player) inClip(frame int) bool {
+	return p.tape.launched.clip && (frame%p.clipEvery() == 0 || frame == p.tape.stepStart)
+}
+
+// nextPicture returns the next frame of the filmstrip or the clip, or else limit.
+func (p *player) nextPicture(limit int) int {
+	next := p.frame() + 1
+	for next < limit && !p.inFilm(next) && !p.inClip(next) {
 		next++
 	}
-	if every := p.clipEvery(); p.tape.launched.clip {
-		return min(next, (p.frame()/every+1)*every)
-	}
-	return next
+	return min(next, limit)
 }
 
 func (p *player) takeDue() {
 	if p.inFilm(p.frame()) {
 		p.lookAt(&record{}, filmstrip)
 	}
-	if p.tape.launched.clip && (p.frame()%p.clipEvery() == 0 || p.frame() == p.tape.stepStart) {
+	if p.inClip(p.frame()) {
 		if m := p.in.run.look(p.ctx, nil, clipPicture, false); m != nil && m.Picture != nil {
 			p.clip = append(p.clip, m.Picture)
 		}

@@ -47,7 +47,6 @@ type run struct {
 	sent, received []byte
 	// ended is why the run is over, if it is.
 	ended *Error
-	keys  map[string]int
 }
 
 // args are the arguments of one of the agent's operations.

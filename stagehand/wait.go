@@ -199,5 +199,5 @@ func (h history) describe(firstFrame int, last string) string {
 		states = append(states, last)
 	}
 	elapsed := (time.Duration(total) * time.Second / frameRate).Round(time.Millisecond)
-	return fmt.Sprintf("%d frames (%d-%d, %v of game time): %s", total, firstFrame+1, firstFrame+total, elapsed, strings.Join(states, ", then "))
+	return fmt.Sprintf("%s (%d-%d, %v of game time): %s", plural(total, "frame", "frames"), firstFrame+1, firstFrame+total, elapsed, strings.Join(states, ", then "))
 }

@@ -216,9 +216,4 @@ func (e *Expectation) ofEvents() *Expectation {
 	return &adapted
 }
 
-func times(n int) string {
-	if n == 1 {
-		return "1 event"
-	}
-	return fmt.Sprintf("%d events", n)
-}
+func times(n int) string { return plural(n, "event", "events") }

@@ -21,6 +21,7 @@ static var _rest := []
 static var _rest_frame := 0
 static var _rest_tick := 0
 static var _last_look := 0
+static var _has_moved := false
 
 
 static func aim(target: Object, args: Dictionary) -> Dictionary:
@@ -33,7 +34,7 @@ static func aim(target: Object, args: Dictionary) -> Dictionary:
 	if not (transform * local).has_area():
 		return { "code": "no_size" }
 	if args.get("still", true) and not _is_still([node, transform, local]):
-		return { "code": "moving" }
+		return { "code": "moving" if _has_moved else "settling" }
 	if args.has("at"):
 		local = Rect2(local.position + args.at, Vector2.ZERO)
 	if _scroll_to(node, transform * local):
@@ -96,6 +97,7 @@ static func takes_mouse(control: Control) -> bool:
 ## Still means that a frame and a physics tick, all of them watched, have not moved it.
 static func _is_still(place: Array) -> bool:
 	if place != _rest or Clock.frame > _last_look + 1:
+		_has_moved = Clock.frame == _last_look + 1 and not _rest.is_empty() and is_same(_rest[0], place[0])
 		_rest = place
 		_rest_frame = Clock.frame
 		_rest_tick = Engine.get_physics_frames()

@@ -84,14 +84,13 @@ static func check_action(args: Dictionary) -> Dictionary:
 	return { "code": "no_action", "detail": args.name, "names": names }
 
 
-## Reports the code of every key that has a name.
-static func key_names(_args: Dictionary) -> Dictionary:
-	var codes := {}
-	for code: int in range(KEY_SPACE, KEY_ASCIITILDE + 1) + range(KEY_SPECIAL + 1, KEY_SPECIAL + 0x100):
-		var name := OS.get_keycode_string(code as Key)
-		if name.unicode_at(0) < 0x80 and OS.find_keycode_from_string(name) == code:
-			codes[name] = code
-	return { "code": "ok", "value": codes }
+## Reports the code of the key with this name.
+static func key_code(args: Dictionary) -> Dictionary:
+	for name: String in args.names:
+		if OS.find_keycode_from_string(name) != KEY_NONE:
+			return { "code": "ok", "value": OS.find_keycode_from_string(name) }
+	var common := [KEY_SPACE] + range(KEY_ESCAPE, KEY_F12 + 1) + range(KEY_KP_MULTIPLY, KEY_KP_9 + 1)
+	return { "code": "no_key", "detail": args.names[0], "names": common.map(OS.get_keycode_string) }
 
 
 ## Makes sure that something will take typed text.

@@ -50,8 +50,8 @@ static func nodes_in(args: Dictionary) -> Dictionary:
 	var wanted: Rect2 = args.rect
 	var fits := []
 	for node: Node in Query.below(Query.root, "CanvasItem") + Query.below(Query.root, "GeometryInstance3D"):
-		var is_layout := node is Container and not node is PanelContainer or node.get_class() in ["Control", "Node2D"] and node.get_script() == null
-		if not is_layout and Shown.is_visible(node):
+		var is_layout := node is Container and not node is PanelContainer or node.get_class() in ["Control", "Node2D"]
+		if (not is_layout or node.has_method(&"_draw")) and Shown.is_visible(node):
 			var placed := Bounds.in_picture(node)
 			# A node that draws itself has no known size, only a place.
 			var rect: Rect2 = placed.rect if placed.has("rect") else Bounds.to_picture() * Bounds.rect_of(node).grow(8.0)

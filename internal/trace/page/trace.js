@@ -22,13 +22,14 @@ function choose(list, index) {
 }
 
 const clamp = (index, list) => Math.max(0, Math.min(list.length - 1, index));
-const framesOf = (step) => (step.to > step.from ? `frames ${step.from + 1}–${step.to}` : `frame ${step.to}`);
+const framesOf = (step) => (step.to > step.from + 1 ? `frames ${step.from + 1}–${step.to}` : `frame ${step.to}`);
 
-// A step opens on the moment that it aimed, or else on the last moment up to its end.
+// A step opens on the moment that it aimed or failed, or else on the last moment up to its end.
 function showStep(index) {
 	index = clamp(index, steps);
 	const number = steps[index].number;
-	const aimed = steps[index].error ? -1 : shots.findIndex((shot) => shot.step === number && shot.pointer);
+	const telling = (shot) => shot.step === number && (steps[index].error ? shot.targets : shot.pointer);
+	const aimed = shots.findLastIndex(telling);
 	state.view = steps[index].visual ? "side" : "game";
 	show(index, aimed >= 0 ? aimed : shots.findLastIndex((shot) => shot.step <= number));
 }
@@ -172,7 +173,7 @@ function onKey(event) {
 
 steps.forEach((step, i) => {
 	const facts = make("small", "", make("span", "", step.place), make("span", "", framesOf(step)));
-	const row = make("li", step.error ? "failed" : "", make("code", "", step.name), facts);
+	const row = make("li", step.error ? "failed" : "", make("code", "", ...step.name.split(/(?<=\))(?=\.)/).flatMap((call) => [call, make("wbr", "")])), facts);
 	row.role = "option";
 	row.onclick = () => showStep(i);
 	$("steps").append(row);
