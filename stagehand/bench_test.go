@@ -1,8 +1,14 @@
 package stagehand_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/stretchr/testify/require"
 
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -105,4 +111,58 @@ func BenchmarkTracing(b *testing.B) {
 			b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-untraced")
 		})
 	}
+}
+
+// BenchmarkLargeTree has 50,000 nodes, 5,000 of them labels. A node comes and
+// goes on every frame, as bullets do.
+func BenchmarkLargeTree(b *testing.B) {
+	game := headless(b, "large")
+	game.Find("name:Main").Set("churning", true).Call("build", 50_000)
+	const frames = 500 * time.Second / 60
+	for name, act := range map[string]func(){
+		"Step500":       func() { game.Step(500) },
+		"FindByName":    func() { game.Step(1).Find("name:N250_50").Count() },
+		"FindByText":    func() { game.Step(1).Find("text:Go on").Count() },
+		"Wait500ByName": func() { game.Find("name:Go").Expect().Throughout(frames).ToBeVisible() },
+		"Wait500ByText": func() { game.Find("text:Go on").Expect().Throughout(frames).ToBeVisible() },
+		"Click":         func() { game.Find("name:Go").Click() },
+		"Tree":          func() { game.Tree() },
+		"NoMatch":       func() { _ = game.Try(b.Context(), func(g *Game) { g.Find("name:Og").Text() }) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				act()
+			}
+		})
+	}
+}
+
+// BenchmarkLargeProject launches a project of 10,000 files, 2,000 of them scripts,
+// and the same game without them, turn about.
+func BenchmarkLargeProject(b *testing.B) {
+	dirs := []string{copyProject(b, "repeat", "large"), copyProject(b, "repeat", "small")}
+	for i := range 10_000 {
+		name, text := fmt.Sprintf("data/%d/%d.txt", i/100, i), "data"
+		if i%5 == 0 {
+			name, text = fmt.Sprintf("code/%d/%d.gd", i/500, i), "extends Node\n"+strings.Repeat("# A line of a script.\n", 200)
+		}
+		if i%100 == 0 {
+			text += "var now := Time.get_ticks_msec()\n"
+		}
+		write(b, filepath.Join(dirs[0], name), text)
+		require.NoError(b, os.Chtimes(filepath.Join(dirs[0], name), time.Time{}, time.Now().Add(-time.Hour)))
+	}
+	launch := func(dir string) time.Duration {
+		began := time.Now()
+		instance, err := Start(b.Context(), dir, Headless())
+		require.NoError(b, err)
+		defer instance.Close()
+		return time.Since(began)
+	}
+	launch(dirs[0])
+	var more time.Duration
+	for b.Loop() {
+		more += launch(dirs[0]) - launch(dirs[1])
+	}
+	b.ReportMetric(more.Seconds()*1000/float64(b.N), "ms-more")
 }

@@ -29,8 +29,8 @@ var modifierNames = map[string]int{
 
 // keyAliases maps what people also call a key to Godot's name for it.
 var keyAliases = map[string]string{
-	"esc": "escape", "return": "enter", "del": "delete", 
-	
+	"esc": "escape", "return": "enter", "del": "delete",
+
 	"arrowleft": "left", "arrowright": "right", "arrowup": "up", "arrowdown": "down",
 }
 

@@ -99,3 +99,23 @@ func TestLocatorsFollowTheTree(t *testing.T) {
 	assert.Equal(t, "The other scene", game.Find("class:Label").Text())
 	fails(t, game, ErrUnknown, func(g *Game) { g.ChangeScene("res://mian.tscn") }, `did you mean "res://main.tscn"?`)
 }
+
+func TestLocatorsFollowEveryKindOfChange(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "menu")
+	backs := game.Find("text:Back")
+	for _, tc := range []struct {
+		change string
+		want   []string
+	}{
+		{"0", []string{"Back1", "Back2"}},
+		{"move_child($Back2, 0)", []string{"Back2", "Back1"}},
+		{`$Load.set("text", "Back up")`, []string{"Back2", "Back1", "Load"}},
+		{"$Back2.reparent($Field)", []string{"Back1", "Load", "Back2"}},
+		{"remove_child($Field)", []string{"Back1", "Load"}},
+		{"add_child($Load.duplicate(), true)", []string{"Back1", "Load", "Load2"}},
+	} {
+		game.Find("name:Menu").Eval(tc.change)
+		assert.Equal(t, tc.want, names(backs), tc.change)
+	}
+}

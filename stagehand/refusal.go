@@ -32,7 +32,7 @@ var wordings = map[string]wording{
 	"paused":            {ErrNotActionable, "paused", "node is paused, so it takes no input", ""},
 	"not_processing":    {ErrNotActionable, "not processing", "node takes no input, as its process_mode keeps it paused or disabled", ""},
 	"moving":            {ErrNotActionable, "moving", "node is still moving", "if it never rests, use ClickAt with the middle of its Bounds()"},
-	"settling": {ErrNotActionable, "settling", "node was not watched for long enough to see it still", ""},
+	"settling":          {ErrNotActionable, "settling", "node was not watched for long enough to see it still", ""},
 	"scrolling":         {ErrNotActionable, "scrolling", "node could not be scrolled into view", ""},
 	"no_size":           {ErrNotActionable, "without size", "node has no size", ""},
 	"off_screen":        {ErrNotActionable, "off screen", "node is off screen", ""},
@@ -77,7 +77,7 @@ var wordings = map[string]wording{
 	"nothing_to_check": {ErrAssertion, "empty", "there is no visible {detail} to check", ""},
 
 	"no_action":   {ErrUnknown, "", "the input map has no action {name}", ""},
-	"no_key": {ErrUnknown, "", "there is no key {name}", ""},
+	"no_key":      {ErrUnknown, "", "there is no key {name}", ""},
 	"no_property": {ErrUnknown, "", "there is no property {name}", ""},
 	"no_entry":    {ErrUnknown, "no such entry", "there is no entry {name}", ""},
 	"no_method":   {ErrUnknown, "", "there is no method {name}", ""},

@@ -3,9 +3,9 @@ extends RefCounted
 
 const Loader := preload("../core/loader.gd")
 const Coercion := preload("../core/coercion.gd")
+const Index := preload("index.gd")
 const Shown := preload("shown.gd")
 
-const MAX_CACHED := 4096
 ## For each widget that has items, the script in the items folder that lists them.
 const ITEM_KINDS := {
 	"PopupMenu": "menu", "MenuBar": "menu_bar", "ItemList": "list", "TabBar": "tab", "Tree": "row",
@@ -15,8 +15,7 @@ const ITEM_KINDS := {
 ## Set when the last query named a class that does not exist.
 static var unknown_class := ""
 static var root: Window = (Engine.get_main_loop() as SceneTree).root
-## What depends only on the shape of the tree, kept until that changes.
-static var _cache := {}
+static var _scripts := {}
 static var _regexes := {}
 
 
@@ -60,7 +59,8 @@ static func best(parts: Array) -> Array:
 
 ## Lists the nodes below [param scope] of an engine class whose names match a glob.
 static func below(scope: Node, type: String = "", glob: String = "*") -> Array:
-	return _cached([scope, type, glob], scope.find_children.bind(glob, type, true, false))
+	var belongs := func(node: Node) -> bool: return (type.is_empty() or node.is_class(type)) and node.name.match(glob)
+	return Index.list([scope, type, glob], scope.find_children.bind(glob, type, true, false), belongs)
 
 
 static func _is_node(target: Object) -> bool:
@@ -122,8 +122,10 @@ static func _search(scope: Node, part: Dictionary) -> Array:
 			var rest := NodePath("." + value.trim_prefix(value.get_slice("/", 0)))
 			return named.map(func(n: Node) -> Node: return n.get_node_or_null(rest)).filter(is_instance_valid)
 		"text", "exact", "role":
-			var nodes := below(scope) if part.kind == "role" else _cached([scope], _with_text.bind(scope))
-			if _cached([scope, "hosts"], _hosts.bind(scope)):
+			var nodes := below(scope) if part.kind == "role" else _below_that(scope, _has_text)
+			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0):
+				nodes = _with_word(nodes, value.get_slice(" ", 0))
+			if _has_items(scope) or _below_that(scope, _has_items):
 				nodes = _items().mingle(scope, nodes)
 			return nodes.filter(_matches.bind(part))
 	return below(scope).filter(_matches.bind(part))
@@ -181,12 +183,21 @@ static func _flat_text(target: Object) -> String:
 	return Shown.label(target).strip_edges().replace("\r", "").replace("\n", " ")
 
 
-static func _with_text(scope: Node) -> Array:
-	return below(scope).filter(func(n: Node) -> bool: return &"text" in n or &"title" in n or _has_items(n))
+static func _below_that(scope: Node, belongs: Callable) -> Array:
+	return Index.list([scope, belongs], func() -> Array: return below(scope).filter(belongs), belongs)
 
 
-static func _hosts(scope: Node) -> Array:
-	return _cached([scope], _with_text.bind(scope)).filter(_has_items) + [scope].filter(_has_items)
+static func _has_text(node: Node) -> bool:
+	return &"text" in node or &"title" in node or _has_items(node)
+
+
+## Rules out most labels and buttons at a fraction of the cost of a full comparison.
+static func _with_word(nodes: Array, word: String) -> Array:
+	var left := []
+	for node: Node in nodes:
+		if not (node is Label or node is Button) or node.atr(node.text).containsn(word):
+			left.append(node)
+	return left
 
 
 ## Returns "" for a node that has no items.
@@ -203,21 +214,8 @@ static func _items() -> GDScript:
 
 
 static func _script(name: String) -> Script:
-	var script: Script = _cached([name], func() -> Array: return [Coercion.global_class(name)])[0]
-	if script == null:
+	if not _scripts.has(name):
+		_scripts[name] = Coercion.global_class(name)
+	if _scripts[name] == null:
 		unknown_class = name
-	return script
-
-
-static func _cached(key: Array, compute: Callable) -> Array:
-	if not _cache.has(key):
-		if _cache.size() >= MAX_CACHED:
-			_cache.clear()
-		if not root.get_tree().tree_changed.is_connected(_forget):
-			root.get_tree().tree_changed.connect(_forget, CONNECT_ONE_SHOT)
-		_cache[key] = compute.call()
-	return _cache[key]
-
-
-static func _forget() -> void:
-	_cache.clear()
+	return _scripts[name]
