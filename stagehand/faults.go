@@ -12,8 +12,8 @@ import (
 var (
 	crashSignal = regexp.MustCompile(`Program crashed with signal (\d+)`)
 	scriptFrame = regexp.MustCompile(`(?m)^\s*\[\d+\] (.*\(res://.*:\d+\))\s*$`)
-	// bareFrame is a line of the engine's backtrace that has no symbol to offer.
-	bareFrame   = regexp.MustCompile(`(?m)^\[\d+\] .*(\?\?|\(\+0x\w+\) \[0x\w+\]).*\n`)
+	// idleFrame is a line of a backtrace that has no symbol, or is the agent's own.
+	idleFrame   = regexp.MustCompile(`(?m)^\s*\[\d+\] .*(\?\?|\(\+0x\w+\) \[0x\w+\]|/agent/\w+/stagehand/).*\n`)
 	signalNames = map[string]string{"4": "SIGILL", "5": "SIGTRAP", "6": "SIGABRT", "8": "SIGFPE", "11": "SIGSEGV"}
 )
 
@@ -77,7 +77,7 @@ func backtrace(output string) string {
 }
 
 func lastLines(text string, n int) string {
-	lines := strings.FieldsFunc(bareFrame.ReplaceAllString(text, ""), func(r rune) bool { return r == '\n' })
+	lines := strings.FieldsFunc(idleFrame.ReplaceAllString(text, ""), func(r rune) bool { return r == '\n' })
 	lines = lines[max(0, len(lines)-n):]
 	for i, line := range lines {
 		lines[i] = fmt.Sprintf("%.300s", line)

@@ -18,6 +18,7 @@ func playsWell(t *testing.T, game *Game) {
 	t.Helper()
 	game.Find("text:Start").Click()
 	game.Find("%Score").Expect().ToHaveText("Score: 10")
+	assert.Equal(t, "TWO\nLINES", game.Find("name:Title").Text())
 	assert.Equal(t, 2, game.Find("class:Enemy").Count())
 	assert.EqualValues(t, 1000, game.Eval("Bank.opened_at").Int())
 	assert.Equal(t, filepath.ToSlash(game.UserDir()), game.Eval("OS.get_user_data_dir()").String())

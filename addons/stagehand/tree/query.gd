@@ -180,7 +180,7 @@ static func _compare(text: String, part: Dictionary, loose: bool) -> bool:
 
 ## Returns a target's text with a space for each line break.
 static func _flat_text(target: Object) -> String:
-	return Shown.label(target).strip_edges().replace("\r", "").replace("\n", " ")
+	return Shown.label(target).strip_edges().replace("\n", " ")
 
 
 static func _below_that(scope: Node, belongs: Callable) -> Array:

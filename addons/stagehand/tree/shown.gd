@@ -24,6 +24,12 @@ static var _roles := {}
 
 ## Returns the text that the player reads on a target, or null if it is not the kind to have any.
 static func text(target: Object) -> Variant:
+	var shown: Variant = _text(target)
+	# A scene that was checked out with CRLF has it in its strings too, where nobody sees it.
+	return shown.replace("\r", "") if shown else shown
+
+
+static func _text(target: Object) -> Variant:
 	if target is Label:
 		var whole: String = target.atr(target.text)
 		return _revealed(whole.to_upper() if target.uppercase else whole, target.visible_characters)
