@@ -1,6 +1,7 @@
 package selector_test
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -10,6 +11,11 @@ import (
 
 	. "github.com/godot-stagehand/godot-stagehand/selector"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // Unless the command line says otherwise.
+	m.Run()
+}
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]Selector{

@@ -138,7 +138,7 @@ func TestEvalTakesAnyExpression(t *testing.T) {
 		"[KEY_A, LIMIT, Mood.ANGRY]":               "[65, 3, 1]",
 		"PROCESS_MODE_ALWAYS":                      "3",
 		"[1, 2].map(func(name): return add(name))": "[2, 3]",
-		`$"..".name`:                               `&"root"`,
+		`$"..".name`:                               "root",
 		"stats.tags.size() % 2 # comment":          "0",
 		"Engine.get_process_frames() >= 0":         "true",
 		"self is Node2D":                           "true",
@@ -163,6 +163,19 @@ func TestValueNeverGivesAZero(t *testing.T) {
 	fails(t, game, ErrInvalid, func(g *Game) { g.Eval("null").Bool() }, "null")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Eval("Vector3.ONE").Vector2() }, "Vector3(1, 1, 1)")
 	assert.Equal(t, `0.50 "a" 1`, fmt.Sprintf("%.2f %q %v", game.Eval("0.5"), game.Eval(`"a"`), game.Eval("1")))
+}
+
+func TestValuesUpToTheLimitsWork(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "values")
+	nested := func(depth int) string {
+		return fmt.Sprintf("range(%d).reduce(func(inner, _i): return [inner], 0)", depth)
+	}
+	main := game.Find("name:Main")
+	main.Set("anything", game.Eval(nested(100))).Expect().ToSatisfy("anything == " + nested(100))
+	fails(t, game, ErrInvalid, func(g *Game) { g.Eval(nested(101)) }, "limit of 100")
+	fails(t, game, ErrInvalid, func(g *Game) { g.Eval("range(4_000_001).map(func(_i): return null)") }, "4,000,000 elements")
+	fails(t, game, ErrSelector, func(g *Game) { g.Find(strings.Repeat("a", 1<<20)) }, "limit of 16384 bytes")
 }
 
 func TestManyChangesFitInOneFrame(t *testing.T) {

@@ -58,6 +58,7 @@ func (g *golden) write(o *op, readErr error, how string, save func() error) {
 		status, g.change = "updated", strings.TrimSuffix("updated the golden "+g.shown+": "+how, ": ")
 		keep("before")
 	}
+	files.RemoveDrafts(filepath.Dir(g.path))
 	o.check(ErrInternal, save())
 	keep("after")
 	_, err := addToIndex(o.game.t.(testing.TB), status, g.change, links...)

@@ -1,6 +1,7 @@
 package stagehand_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -136,6 +137,7 @@ func (s *spy) Fatal(args ...any) {
 }
 
 func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // Unless the command line says otherwise.
 	artifacts, err := os.MkdirTemp("", "stagehand-test-artifacts-")
 	if err != nil {
 		panic(err)

@@ -79,6 +79,11 @@ func TestABadMachineGetsOneClearError(t *testing.T) {
 	refused(t, project, ErrLaunch, "GODOT_BIN names no Godot program")
 
 	t.Setenv("PATH", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("GODOT_BIN", "")
+	t.Setenv("GODOT_PATH", "")
+	refused(t, project, ErrLaunch, "found no Godot engine")
+
 	t.Setenv("GODOT_BIN", godot)
 	refused(t, project, ErrLaunch, "found no Xvfb")
 }

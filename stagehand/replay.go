@@ -24,7 +24,7 @@ const (
 	// A clip has a picture every clipStep frames or, if it is long, clipPictures in all.
 	clipStep, clipPictures = 3, 400
 	clipDelay              = 100 * clipStep / frameRate
-	// After pictureTime, only the end of the test gets pictures.
+	// After pictureTime only the end of the test gets pictures, and after twice that only its last steps.
 	pictureTime = 30 * time.Second
 )
 
@@ -177,8 +177,12 @@ func (p *player) takeDue() {
 func (p *player) lookAt(r *record, label string) {
 	left := p.tape.steps - p.step
 	spread := 1 + (p.tape.steps-picturedLast)/picturedEarlier
-	hurried := time.Since(p.began) > pictureTime
-	if label != filmstrip && (left >= picturedLast && p.step%spread != 0 || hurried && left > 3) {
+	spent := time.Since(p.began)
+	skip := left >= picturedLast && p.step%spread != 0 || spent > pictureTime && left > 3
+	if label == filmstrip {
+		skip = spent > pictureTime && p.tape.stepStart-p.frame() > filmFrames || spent > 2*pictureTime
+	}
+	if skip {
 		return
 	}
 	query, _ := variant.Unmarshal(r.Query) // Without a query, this is nil.

@@ -3,6 +3,7 @@ package stagehand
 import (
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -73,10 +74,9 @@ func (v Value) Decode(target any) {
 }
 
 // Format prints any value. %v and %s show it much as GDScript would write it,
-// with a string left unquoted.
+// with text left unquoted.
 func (v Value) Format(f fmt.State, verb rune) {
-	_, isText := v.variant.(string)
-	if (verb == 'v' || verb == 's') && !isText {
+	if (verb == 'v' || verb == 's') && reflect.ValueOf(v.variant).Kind() != reflect.String {
 		_, _ = io.WriteString(f, variant.Format(v.variant))
 		return
 	}

@@ -11,7 +11,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
+
+// draftPrefix starts the name of a file that is being written. The dot hides a
+// leftover from Godot and from listings of goldens.
+const draftPrefix = ".stagehand-draft-"
+
+// RemoveDrafts removes what interrupted writes have left in dir.
+func RemoveDrafts(dir string) {
+	entries, _ := os.ReadDir(dir) // Without the folder, there are none.
+	for _, entry := range entries {
+		// A newer one may still be being written.
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), draftPrefix) && time.Since(info.ModTime()) > time.Minute {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
 
 // Write replaces path with data, or leaves it as it was. It makes the folders
 // that lead to it.
@@ -34,8 +51,7 @@ func replace(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	// The dot hides a leftover from Godot and from listings of goldens.
-	draft := filepath.Join(filepath.Dir(path), ".stagehand-"+rand.Text()+".tmp")
+	draft := filepath.Join(filepath.Dir(path), draftPrefix+rand.Text())
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
