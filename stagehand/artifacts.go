@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -33,7 +34,10 @@ func (o *op) saveEvidence(failed *Error) {
 	failed.with("log", o.saveArtifact("godot.log", func(path string) error { return files.Write(path, []byte(run.log())) }))
 	failed.with("trace", o.in.tape.tracePath())
 	if o.in.tape != nil {
-		o.in.tape.summary = failed.Op + ": " + failed.Reason
+		if t := o.game.t.(testing.TB); t.Name() != o.in.tape.t.Name() {
+			o.in.tape.summary += t.Name() + ": "
+		}
+		o.in.tape.summary += failed.Op + ": " + failed.Reason + "\n"
 	}
 	if o.in.config.pause {
 		o.in.linger(o.game.ctx, failed.Error())
@@ -74,12 +78,29 @@ func artifactPath(t test, name string) (string, error) {
 	if _, missing := os.Stat(root); missing != nil { // A folder of the user's own keeps its place in git.
 		err = errors.Join(hideFromGodot(root), files.Ensure(filepath.Join(root, ".gitignore"), []byte("*\n")))
 	}
+	cleared, _ := clearedDirs.LoadOrStore(dir, sync.OnceFunc(func() { clearArtifacts(dir) }))
+	cleared.(func())()
 	path, ext := filepath.Join(dir, name), filepath.Ext(name)
 	for n := 2; ; n++ {
 		if _, taken := takenPaths.LoadOrStore(strings.ToLower(path), true); !taken {
 			return path, errors.Join(err, hideFromGodot(dir))
 		}
 		path = filepath.Join(dir, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, ext), n, ext))
+	}
+}
+
+var (
+	clearedDirs sync.Map
+	ownArtifact = regexp.MustCompile(`^((frame-.*|.*-(actual|diff)(-\d+)?)\.png|(before|after)-.*\.(png|txt)|(trace|clip|godot)(-\d+)?\.(html|gif|log))$`)
+)
+
+// clearArtifacts removes what an earlier run of the test left.
+func clearArtifacts(dir string) {
+	entries, _ := os.ReadDir(dir) // It may not exist yet.
+	for _, entry := range entries {
+		if ownArtifact.MatchString(entry.Name()) {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
 	}
 }
 

@@ -148,9 +148,11 @@ func (e *Expectation) ToHaveProperty(name string, want any, opts ...cmp.Option) 
 			o.require(!e.negated || scalarKind(want)*scalarKind(seen.Value) == 0 || scalarKind(want) == scalarKind(seen.Value),
 				"%s is %s, which never equals %s, so this checks nothing", name, variant.Describe(seen.Value), wanted)
 			return claim{o.matches(want, seen, opts...), fmt.Sprintf("%.30s", variant.Format(seen.Value)), func() *Error {
-				want, got := o.alike(want, seen)
-				return failure(ErrAssertion, "%s is %s, %s", name, variant.Describe(seen.Value), e.want(wanted)).
-					with(labelDiff, difference(want, got, cmp.Options(opts), sameObject))
+				failed := failure(ErrAssertion, "%s is %s, %s", name, variant.Describe(seen.Value), e.want(wanted))
+				if want, got := o.alike(want, seen); variant.Depth(seen.Value) <= deepestForCmp {
+					failed.with(labelDiff, difference(want, got, cmp.Options(opts), sameObject))
+				}
+				return failed
 			}}
 		}})
 	})
@@ -166,6 +168,9 @@ func scalarKind(value any) reflect.Kind {
 	}
 	return 0
 }
+
+// deepestForCmp keeps go-cmp quick: its time doubles with each level of arrays.
+const deepestForCmp = 12
 
 var sameObject = cmp.Comparer(func(a, b Object) bool { return a.ID == b.ID })
 
@@ -187,6 +192,10 @@ func (o *op) alike(want any, seen sight) (any, any) {
 // matches compares with go-cmp, whose panics explain a misuse and become failures.
 func (o *op) matches(want any, seen sight, opts ...cmp.Option) bool {
 	want, got := o.alike(want, seen)
+	if variant.Depth(seen.Value) > deepestForCmp {
+		o.require(len(opts) == 0, "go-cmp options work on values of up to %d levels", deepestForCmp)
+		return reflect.DeepEqual(want, got)
+	}
 	var misuse any
 	equal := func() bool {
 		defer func() { misuse = recover() }()

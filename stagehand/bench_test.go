@@ -77,7 +77,7 @@ func BenchmarkMatch1080p(b *testing.B) {
 	var match, draw time.Duration
 	for b.Loop() {
 		began := time.Now()
-		game.Expect().ToMatchScreenshot("menu")
+		game.Step(1).Expect().ToMatchScreenshot("menu")
 		match += time.Since(began)
 		began = time.Now()
 		game.Step(1).Eval("get_texture().get_image().get_width()")

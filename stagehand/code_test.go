@@ -172,7 +172,7 @@ func TestValuesUpToTheLimitsWork(t *testing.T) {
 		return fmt.Sprintf("range(%d).reduce(func(inner, _i): return [inner], 0)", depth)
 	}
 	main := game.Find("name:Main")
-	main.Set("anything", game.Eval(nested(100))).Expect().ToSatisfy("anything == " + nested(100))
+	main.Set("anything", game.Eval(nested(100))).Expect().ToHaveProperty("anything", game.Eval(nested(100)))
 	fails(t, game, ErrInvalid, func(g *Game) { g.Eval(nested(101)) }, "limit of 100")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Eval("range(4_000_001).map(func(_i): return null)") }, "4,000,000 elements")
 	fails(t, game, ErrSelector, func(g *Game) { g.Find(strings.Repeat("a", 1<<20)) }, "limit of 16384 bytes")

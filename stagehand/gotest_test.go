@@ -91,3 +91,23 @@ func TestJUnitCarriesLastingPaths(t *testing.T) {
 		assert.Contains(t, string(path[1]), filepath.Join(out, "_artifacts"))
 	}
 }
+
+func TestTheIndexListsEveryKindOfFailure(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, "values", "", `
+	func TestNoScene(t *testing.T) { stagehand.Launch(t, "../game", stagehand.Scene("none.tscn")) }
+	func TestSubtests(t *testing.T) {
+		game := stagehand.Launch(t, "../game", stagehand.Headless())
+		for _, name := range []string{"first", "second"} {
+			t.Run(name, func(t *testing.T) { game.For(t).Find("name:None").Text() })
+		}
+	}
+	func TestPanics(t *testing.T) { _ = stagehand.Launch(t, "../game", stagehand.Headless()).Find("name:None").All()[0] }`)
+	out := t.TempDir()
+	require.Contains(t, m.test(t, "-artifacts", "-outputdir", out), "index out of range")
+	index, err := os.ReadFile(filepath.Join(out, "_artifacts", "index.html"))
+	require.NoError(t, err)
+	for _, want := range []string{"Failed tests (3)", "TestNoScene", "TestSubtests/first", "TestSubtests/second", "TestPanics"} {
+		assert.Contains(t, string(index), want)
+	}
+}

@@ -1,10 +1,12 @@
 package stagehand
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -26,6 +28,11 @@ func Launch(t testing.TB, project string, opts ...Option) *Game {
 		instance.endTest(ctx, t)
 	})
 	if failed != nil {
+		if instance.tape == nil {
+			_, _ = addToIndex(t, "failed", failed.Error()) // The failure itself matters more.
+		} else {
+			instance.tape.summary = failed.Reason
+		}
 		t.Fatal(failed)
 		return nil
 	}
@@ -35,6 +42,10 @@ func Launch(t testing.TB, project string, opts ...Option) *Game {
 // endTest closes the game, and writes its trace if that is wanted.
 func (in *Instance) endTest(ctx context.Context, t testing.TB) {
 	t.Helper()
+	// A test that panics is marked as failed only after its cleanups.
+	if bytes.Contains(debug.Stack(), []byte("\npanic(")) {
+		t.Fail()
+	}
 	if in.tape != nil && (t.Failed() || in.config.trace) {
 		in.lastLook(ctx, t)
 	}
@@ -116,11 +127,11 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		}
 	}
 	in.held = nil
+	in.tape.starting(in.run, in.userDir)
 	started, err := startRun(ctx, engine, project, scene, in.home, &in.config)
 	if err != nil {
 		return launchFailure(ctx, err)
 	}
-	in.tape.started(in.run)
 	in.run, started.tape = started, in.tape
 	if failed := in.run.awaitFirstFrame(ctx); failed != nil {
 		return failed

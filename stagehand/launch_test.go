@@ -199,3 +199,11 @@ func TestStrictWarningsStayTheGamesOwn(t *testing.T) {
 	game.Find("name:Main").Expect().ToSatisfy("rng.seed != 0")
 	fails(t, game, ErrGame, func(g *Game) { g.Eval(`load("res://loose.gd")`) }, "res://loose.gd:2")
 }
+
+func TestALaunchThatIsCutShortFailsCleanly(t *testing.T) {
+	fakeEngine(t, `case "$*" in --version) echo 4.6.stable;; *) exec sleep 600;; esac`)
+	m := newModule(t, "values", "", `func TestSlow(t *testing.T) { stagehand.Launch(t, "../game", stagehand.Headless()) }`)
+	output := m.test(t, "-timeout=4s")
+	assert.Contains(t, output, "about to reach the -timeout")
+	assert.NotContains(t, output, "panic")
+}

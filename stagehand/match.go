@@ -25,9 +25,12 @@ type match struct {
 	// masks are in the pixels of the whole picture.
 	masks   []image.Rectangle
 	variant string
+	// allowed is how many pixels may differ.
+	allowed int
 }
 
-var maskColour = color.NRGBA{R: 255, B: 255, A: 255}
+// maskColour is a magenta that a game is unlikely to draw.
+var maskColour = color.NRGBA{R: 254, G: 1, B: 253, A: 255}
 
 // Mask leaves out what these nodes cover, and paints it magenta. A locator may
 // match several nodes, and must match at least one.
@@ -65,7 +68,10 @@ func MaxDiffShare(share float64) MatchOption {
 
 // MaxDiffPixels lets this many pixels differ.
 func MaxDiffPixels(n int) MatchOption {
-	return loosen(n >= 0, "MaxDiffPixels must not be negative", visual.MaxPixels(n))
+	return func(o *op, m *match) {
+		loosen(n >= 0, "MaxDiffPixels must not be negative", visual.MaxPixels(n))(o, m)
+		m.allowed = n
+	}
 }
 
 // MaxColorDistance counts a pixel as the same if no channel is off by more than
@@ -111,12 +117,19 @@ func (e *Expectation) ToMatchScreenshot(name string, opts ...MatchOption) {
 			draw.Draw(got, mask.Sub(area.Min), image.NewUniform(maskColour), image.Point{}, draw.Src)
 			m.loosened = append(m.loosened, visual.Mask(mask.Sub(area.Min)))
 		}
-		o.require(len(m.masks) == 0 || visual.Compare(got, got, m.loosened...).Compared > 0, "the masks cover the whole picture, so this checks nothing")
-
+		diff := visual.Compare(got, got, m.loosened...)
+		o.require(diff.Compared > m.allowed, "the masks and MaxDiffPixels cover the whole picture, so this checks nothing")
 		want, err := load()
-		diff := visual.Compare(got, got)
-		if err == nil {
+		differs := "the picture differs from its golden: "
+		if err == nil && len(m.masks) == 0 {
 			diff = visual.Compare(want, got, m.loosened...)
+		} else if err == nil {
+			// A mask may move and grow, but not so far that it hides a broken screen.
+			before := maskedIn(want)
+			if diff = visual.Compare(want, got, append(m.loosened, visual.Mask(before...))...); diff.SameSize() &&
+				visual.Compare(got, got, visual.Mask(before...)).Compared-diff.Compared > area.Dx()*area.Dy()/4 {
+				diff, differs = visual.Compare(want, got), "the masks have changed by over a quarter of the picture: "
+			}
 		}
 		switch same := err == nil && diff.Match(); {
 		case g.writable && !same:
@@ -126,7 +139,7 @@ func (e *Expectation) ToMatchScreenshot(name string, opts ...MatchOption) {
 			}
 			g.write(o, err, how, func() error { return visual.Save(g.path, got) })
 		case err != nil || same == e.negated:
-			failed := g.mismatch(err, func() string { return "the picture differs from its golden: " + diff.String() })
+			failed := g.mismatch(err, func() string { return differs + diff.String() })
 			actual := o.savePicture(failed, "actual", safePath(name)+"-actual.png", got)
 			if err == nil && !same {
 				difference := o.savePicture(failed, "difference", safePath(name)+"-diff.png", diff.Image())
@@ -137,6 +150,30 @@ func (e *Expectation) ToMatchScreenshot(name string, opts ...MatchOption) {
 		}
 	})
 	g.report(e.subject.game.t)
+}
+
+// maskedIn returns the rectangles that were masked when a golden was written.
+func maskedIn(golden image.Image) (masks []image.Rectangle) {
+	pixels := image.NewRGBA(golden.Bounds())
+	draw.Draw(pixels, pixels.Rect, golden, image.Point{}, draw.Src)
+	open := map[[2]int]int{} // A run's ends, to the mask that it continues.
+	for y := range pixels.Rect.Dy() {
+		for x := 0; x < pixels.Rect.Dx(); x++ {
+			start := x
+			for x < pixels.Rect.Dx() && pixels.RGBAAt(x, y) == color.RGBA(maskColour) {
+				x++
+			}
+			if x == start {
+				continue
+			}
+			if i, ok := open[[2]int{start, x}]; ok && masks[i].Max.Y == y {
+				masks[i].Max.Y++
+			} else {
+				open[[2]int{start, x}], masks = len(masks), append(masks, image.Rect(start, y, x, y+1))
+			}
+		}
+	}
+	return masks
 }
 
 // savePicture keeps a picture as evidence, and returns it for the trace.

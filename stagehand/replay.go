@@ -3,11 +3,16 @@ package stagehand
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -32,9 +37,10 @@ const filmstrip = "filmstrip"
 
 // A player plays a tape.
 type player struct {
-	ctx  context.Context
-	tape *tape
-	in   *Instance
+	ctx     context.Context
+	tape    *tape
+	in      *Instance
+	userDir string
 	// earlier counts the frames of the runs before a restart.
 	earlier int
 	// step is the number of the step that is being played.
@@ -61,7 +67,8 @@ func replay(ctx context.Context, original *Instance) *player {
 		return p
 	}
 	defer p.in.Close()
-	if original.run.frame+p.tape.earlier == 0 || !p.launch(p.in.config.userData) {
+	p.userDir = p.in.home.UserDir(original.project)
+	if original.run.frame+p.tape.earlier == 0 {
 		return p
 	}
 	for r := range p.tape.records() {
@@ -71,19 +78,33 @@ func replay(ctx context.Context, original *Instance) *player {
 	}
 	if last := p.tape.last; last != nil {
 		if again := p.in.run.look(ctx, nil, tracePicture, false); again == nil || !bytes.Equal(again.Picture, last.Picture) {
-			p.note = "These pictures are from playing the test again, which ended on another picture. Only the last one is from the test itself."
+			p.note += "These pictures are from playing the test again, which ended on another picture. Only the last one is from the test itself."
 		}
 	}
 	return p
 }
 
 func (p *player) stop(why string) bool {
-	p.note = fmt.Sprintf("The pictures end at step %d, because %s.", p.step, why)
+	p.note += fmt.Sprintf("The pictures end at step %d, because %s.", p.step, why)
 	return false
 }
 
-func (p *player) launch(userData string) bool {
-	if failed := p.in.launch(p.ctx, userData); failed != nil && failed.Kind != ErrGame {
+func (p *player) launch(r *record) bool {
+	if old := p.in.run; old != nil {
+		if seen, lost := old.call(p.ctx, request{op: "outside.date"}); lost == nil {
+			p.in.config.date = dateOf(seen, p.in.config.date)
+		}
+		old.stop(true)
+	}
+	p.earlier = r.Frame
+	err := os.RemoveAll(p.userDir)
+	for name, data := range r.Files {
+		err = errors.Join(err, files.Write(filepath.Join(p.userDir, name), data))
+	}
+	if err != nil {
+		return p.stop(err.Error())
+	}
+	if failed := p.in.launch(p.ctx, ""); failed != nil && failed.Kind != ErrGame {
 		return p.stop("the game did not start again: " + failed.Reason)
 	}
 	return true
@@ -93,13 +114,8 @@ func (p *player) frame() int { return p.earlier + p.in.run.frame }
 
 func (p *player) play(r *record) bool {
 	switch {
-	case r.Restart:
-		if seen, lost := p.in.run.call(p.ctx, request{op: "outside.date"}); lost == nil {
-			p.in.config.date = dateOf(seen, p.in.config.date)
-		}
-		p.in.run.stop(true)
-		p.earlier = r.Frame
-		return p.launch("")
+	case r.Launch:
+		return p.launch(r)
 	case r.Request != nil:
 		return p.repeat(r)
 	case r.Step != nil:
@@ -128,8 +144,12 @@ func (p *player) repeat(r *record) bool {
 		if p.frame() == r.Frame && r.Result != nil && !bytes.Equal(r.Result, result) {
 			was, _ := variant.Unmarshal(r.Result) // Both have been read once.
 			is, _ := variant.Unmarshal(result)
-			if !p.align(was, is, false) && req.op != "watch.printed" {
+			var then, now sight
+			if errors.Join(variant.IntoPartial(was, &then), variant.IntoPartial(is, &now)) != nil || then.Code != now.Code {
 				return p.stop("the game did something else when it was played again")
+			}
+			if !p.align(was, is, false) && req.op != "watch.printed" && p.note == "" {
+				p.note = fmt.Sprintf("At step %d the game gave another answer when it was played again, so later pictures may not show this run. ", p.step)
 			}
 		}
 		if p.frame() > before {
@@ -195,6 +215,9 @@ func (p *player) lookAt(r *record, label string) {
 	}
 }
 
+// ownToARun matches the instance ids and temporary folders in a text.
+var ownToARun = regexp.MustCompile(`-?\d{8,}|stagehand-home-\w+`)
+
 // isID tells an instance id, which holds a serial number above its slot, from a game's own numbers.
 func isID(n int64) bool { return n >= 1<<24 || n < -1<<24 }
 
@@ -210,11 +233,11 @@ func (p *player) align(was, is any, isKey bool) bool {
 			p.renamed[was] = is
 			return true
 		}
-	case string: // Text may hold an id, so it may differ.
+	case string:
 		if isKey && was != is {
 			p.renamed[was] = is
 		}
-		return true
+		return ownToARun.ReplaceAllString(was, "") == ownToARun.ReplaceAllString(is.(string), "")
 	case variant.PackedByteArray, variant.RID, variant.Signal:
 		return true
 	case Object:
@@ -229,9 +252,8 @@ func (p *player) align(was, is any, isKey bool) bool {
 	case variant.Dictionary:
 		entries := is.(variant.Dictionary).Entries
 		same := len(entries) == len(was.Entries)
-		for i := 0; same && i < len(entries); i++ {
-			old := was.Entries[i]
-			same = (old.Key != "code" || old.Value == entries[i].Value) && p.align(old.Value, entries[i].Value, old.Key == "key")
+		for i, old := range was.Entries[:min(len(entries), len(was.Entries))] {
+			same = p.align(old.Value, entries[i].Value, old.Key == "key") && same
 		}
 		return same
 	}

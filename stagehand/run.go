@@ -94,7 +94,7 @@ func (r *run) awaitFirstFrame(ctx context.Context) *Error {
 		case <-limit:
 			return r.stuck(busyLimit)
 		case <-ctx.Done():
-			return caused(ErrCanceled, context.Cause(ctx))
+			return r.end(caused(ErrCanceled, context.Cause(ctx)))
 		}
 	}
 	r.owed = 1

@@ -23,7 +23,7 @@ func (l *Locator) Screenshot() (picture image.Image) {
 
 // screenshot also returns where the picture lies in the whole.
 func (o *op) screenshot(l *Locator) (*image.NRGBA, image.Rectangle) {
-	whole := o.must("screen.capture", args{"changes": true}).picture()
+	whole := o.must("screen.capture", nil).picture()
 	if len(l.parts) == 0 {
 		return whole, whole.Bounds()
 	}

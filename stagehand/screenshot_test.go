@@ -31,7 +31,7 @@ func TestScreenshotShowsTheLatestChange(t *testing.T) {
 
 func TestCheapFramesChangeNothing(t *testing.T) {
 	t.Parallel()
-	for _, scene := range []string{"notifiers", "particles", "particles_3d", "shader_time", "painting", "split_screen"} {
+	for _, scene := range []string{"notifiers", "particles", "bouncing", "particles_3d", "shader_time", "painting", "split_screen"} {
 		t.Run(scene, func(t *testing.T) {
 			t.Parallel()
 			play := func(opts ...Option) (*Game, *Locator) {
@@ -55,6 +55,20 @@ func TestCheapFramesChangeNothing(t *testing.T) {
 				assert.Len(t, decoded[[]string](fullMain.Get("history")), 4)
 			}
 		})
+	}
+}
+
+func TestAScreenshotChangesNoLaterFrame(t *testing.T) {
+	t.Parallel()
+	for _, scene := range []string{"particles", "bouncing"} {
+		looked, plain := drawn(t, "drawing"), drawn(t, "drawing")
+		for _, game := range []*Game{looked, plain} {
+			game.Find("name:Main").Call(scene)
+		}
+		for range 5 {
+			looked.Step(7).Screenshot()
+		}
+		assert.Equal(t, "no pixel differs", visual.Compare(plain.Step(45).Screenshot(), looked.Step(10).Screenshot()).String(), scene)
 	}
 }
 
@@ -146,6 +160,10 @@ func TestGoldensThatPeopleCanLiveWith(t *testing.T) {
 	assert.Regexp(t, `40x20 at \(300, 100\): /root/Main/Swatch \(ColorRect\)\n.* at .*: /root/Main/Menu/Score`, check("menu").message())
 	assert.Contains(t, check("menu", Mask(game.Find("name:Scor"))).message(), `did you mean "Score"?`)
 	assert.Contains(t, check("menu", MaskRect(0, 0, 640, 480)).message(), "checks nothing")
+
+	assert.Contains(t, check("menu", MaxDiffPixels(640*480)).message(), "checks nothing")
+	assert.Empty(t, check("masked", Mask(score, swatch.Set("position.y", 300))).message(), "what is masked may move")
+	assert.Contains(t, check("masked", Mask(score), MaskRect(0, 0, 639, 480)).message(), "masks have changed")
 
 	write(t, filepath.Join(dir, "unused.png"), "")
 	write(t, filepath.Join(dir, "variant@plan9@mobile.png"), "")

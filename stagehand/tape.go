@@ -8,10 +8,12 @@ import (
 	"io"
 	"iter"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -19,7 +21,7 @@ import (
 const (
 	// maxTapedResult is the largest result that is kept to check a replay against.
 	maxTapedResult = 16 << 10
-	// maxTape bounds the requests on a tape, in bytes. Past it, there is no replay.
+	// maxTape bounds the requests and files on a tape, in bytes. Past it, there is no replay.
 	maxTape = 256 << 20
 )
 
@@ -45,7 +47,8 @@ type tape struct {
 	// noReplay says why the test must not be played again, if it must not.
 	noReplay string
 	path     string
-	summary  string
+	// summary has a line for each failure.
+	summary string
 	// last is the game as it was when the test ended.
 	last *moment
 }
@@ -62,7 +65,9 @@ type record struct {
 	// The end of a step, and the stack that called it.
 	Step    *trace.Step
 	Callers []uintptr
-	Restart bool
+	// A launch, and the files in user://.
+	Launch bool
+	Files  map[string][]byte
 }
 
 func newTape(t test, c config) (*tape, error) {
@@ -116,12 +121,25 @@ func (tp *tape) exchanged(r *run, networked bool) {
 	}
 }
 
-// started notes a launch that follows the run old, if there was one.
-func (tp *tape) started(old *run) {
-	if tp != nil && old != nil {
-		tp.earlier += old.frame
-		tp.add(&record{Frame: tp.earlier, Restart: true})
+// starting notes a launch, which follows the run old if there was one, with
+// the files that the game will find in its user://.
+func (tp *tape) starting(old *run, userDir string) {
+	if tp == nil {
+		return
 	}
+	if old != nil {
+		tp.earlier += old.frame
+	}
+	launch := record{Frame: tp.earlier, Launch: true, Files: map[string][]byte{}}
+	saved, _ := projectfs.Scan(userDir) // It may not exist yet.
+	for _, file := range saved {
+		if top, _, _ := strings.Cut(file.Path, "/"); top != "shader_cache" && top != "vulkan" && top != "logs" {
+			if tp.size += int(file.Size); tp.size <= maxTape {
+				launch.Files[file.Path], _ = os.ReadFile(filepath.Join(userDir, file.Path)) // A replay notices a difference.
+			}
+		}
+	}
+	tp.add(&launch)
 }
 
 // ended keeps what a run has logged.

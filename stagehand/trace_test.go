@@ -184,7 +184,14 @@ func TestAReplayIsFaithfulOrSaysSo(t *testing.T) {
 	assert.Contains(t, replayNotes(t, "values", func(game *Game) {
 		write(t, filepath.Join(game.UserDir(), "outside"), "")
 		game.Expect().ToSatisfy(`FileAccess.file_exists("user://outside")`)
-	}), "The pictures end at step 2, because the game did something else")
+	}), "At step 2")
+
+	assert.Contains(t, replayNotes(t, "values", func(game *Game) { game.Eval("str(OS.get_process_id())") }), "At step 2 the game gave another answer")
+	assert.Equal(t, `"notes":[]`, replayNotes(t, "values", func(game *Game) {
+		write(t, filepath.Join(game.UserDir(), "save"), "77")
+		game.Restart().Expect().ToSatisfy(`FileAccess.get_file_as_string("user://save") == "77"`)
+		game.Eval("[str(self), OS.get_user_data_dir()]")
+	}))
 
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))

@@ -49,7 +49,18 @@ func AddToIndex(dir string, entry Entry) error {
 			entry.Links[i].Path = relative
 		}
 	}
-	return changeIndex(dir, func(entries []Entry) []Entry { return append(entries, entry) })
+	return changeIndex(dir, func(entries []Entry) []Entry {
+		// A test with several games is listed once.
+		i := slices.IndexFunc(entries, func(e Entry) bool {
+			return e.Package == entry.Package && e.Test == entry.Test && e.Status == "failed" && entry.Status == "failed"
+		})
+		if i < 0 {
+			return append(entries, entry)
+		}
+		entries[i].Summary += entry.Summary
+		entries[i].Links = append(entries[i].Links, entry.Links...)
+		return entries
+	})
 }
 
 // ResetIndex removes what a package's earlier run left in the index, if there is one.

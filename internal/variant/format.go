@@ -35,6 +35,21 @@ func Len(value any) int {
 	return 0
 }
 
+// Depth returns how many levels of arrays and dictionaries a value has.
+func Depth(value any) (depth int) {
+	switch v := value.(type) {
+	case Array:
+		for _, item := range v.Items {
+			depth = max(depth, 1+Depth(item))
+		}
+	case Dictionary:
+		for _, entry := range v.Entries {
+			depth = max(depth, 1+Depth(entry.Value))
+		}
+	}
+	return depth
+}
+
 // Describe names value's type and shows its start, for a message.
 func Describe(value any) string {
 	name, text := TypeName(value), Format(value)

@@ -63,6 +63,18 @@ func particles() -> void:
 	movers = [emitter]
 
 
+func bouncing() -> void:
+	particles()
+	movers[0].process_material.collision_mode = ParticleProcessMaterial.COLLISION_RIGID
+	movers[0].process_material.collision_bounce = 0.8
+	movers[0].visibility_rect = Rect2(-500, -500, 1000, 1000)
+	movers = []
+	var floor := LightOccluder2D.new()
+	floor.occluder = OccluderPolygon2D.new()
+	floor.occluder.polygon = [Vector2(0, 230), Vector2(640, 230), Vector2(640, 300), Vector2(0, 300)]
+	add_child(floor)
+
+
 func particles_3d() -> void:
 	notifiers()
 	var world := WorldEnvironment.new()

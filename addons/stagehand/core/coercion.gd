@@ -55,7 +55,7 @@ static func is_same_value(got: Variant, want: Variant, rounded: bool) -> bool:
 	if converted.is_empty() or typeof(converted[0]) != typeof(got):
 		return not is_instance_valid(got) and typeof(got) in [TYPE_NIL, TYPE_OBJECT] and want == null
 	want = converted[0]
-	if got == want or var_to_bytes(got) == var_to_bytes(want):
+	if got == want:
 		return true
 	if rounded and got is float:
 		return absf(got - want) <= 1e-6 * maxf(absf(want), 1.0)

@@ -11,6 +11,8 @@ const Lifeline := preload("../core/lifeline.gd")
 
 ## An effect that builds up over frames gets this many draws before a screenshot.
 const WARM_UP_DRAWS := 16
+## The renderer moves particles on by a millisecond for a step of exactly zero.
+const NO_TIME := 1e-30
 
 static var headless := DisplayServer.get_name() == "headless"
 static var notifiers := Census.notifiers
@@ -24,6 +26,8 @@ static var _owed := 0.0
 ## Set when the test has changed the game since its last frame.
 static var has_changes := false
 ## Whether the last frame was drawn in full, or is being drawn.
+static var _is_full := false
+## Whether the viewports hold the current frame's picture.
 static var _has_picture := false
 
 
@@ -50,8 +54,11 @@ static func end_frame() -> bool:
 	var watched := notifiers.keys()
 	if not _particles.is_empty():
 		watched.append_array(_live_particles(step))
-	_has_picture = awaited or Loader.config.draw_all or _needs_sight(watched)
-	if _has_picture:
+	var was_full := _is_full
+	_is_full = awaited or Loader.config.draw_all or _needs_sight(watched)
+	# A viewport that waits to be seen is up to date only from the second full frame on.
+	_has_picture = _is_full and was_full
+	if _is_full:
 		_restore()
 	elif watched or Loader.config.hooks_drawing or viewports.keys().any(_runs_alone):
 		_cheapen(watched)
@@ -62,19 +69,22 @@ static func end_frame() -> bool:
 		# Particles that are waiting get this frame's time, and none of what is overdue.
 		_draw_without(viewports.keys(), step)
 		_catch_up()
-		step = 0.0
+		step = NO_TIME
 	_draw(step)
 	return awaited
 
 
 ## Gives the viewports a full picture for the game to read, if they have none.
 static func ensure_picture() -> void:
-	if not _has_picture:
+	if not (_has_picture or _is_full):
 		draw_picture()
 
 
-## Draws the current frame in full, without letting time pass.
+## Draws the current frame in full, without letting time pass. Even that disturbs particles that
+## collide, so a picture that is there already is kept.
 static func draw_picture() -> void:
+	if _has_picture and not has_changes and not Loader.config.show:
+		return
 	_has_picture = true
 	if has_changes:
 		has_changes = false
@@ -89,7 +99,7 @@ static func draw_picture() -> void:
 	if not Loader.config.draw_all and _builds_up():
 		draws = WARM_UP_DRAWS
 	for i: int in draws:
-		_draw_without(frozen, 0.0)
+		_draw_without(frozen, NO_TIME)
 
 
 ## Draws an overdue stretch of time at once, with nothing on screen to be moved by it.
@@ -165,7 +175,19 @@ static func _waits_to_be_seen(viewport: Viewport) -> bool:
 	return viewport is SubViewport and _mode(viewport) == RenderingServer.VIEWPORT_UPDATE_WHEN_VISIBLE
 
 
+## 2D particles collide with a picture of the occluders, which has the viewport's size.
+static func _collides_in_2d(node: Node) -> bool:
+	if not node is GPUParticles2D:
+		return false
+	var material: Material = node.process_material
+	if material is ShaderMaterial:
+		return material.shader != null and "COLLI" in material.shader.code
+	return material is ParticleProcessMaterial and material.collision_mode != ParticleProcessMaterial.COLLISION_DISABLED
+
+
 static func _needs_sight(watched: Array) -> bool:
+	if not _particles.is_empty() and watched.any(_collides_in_2d):
+		return true
 	if viewports.size() > 1:
 		for viewport: Viewport in viewports.keys().filter(_waits_to_be_seen):
 			if _accumulates(viewport) or watched.any(viewport.is_ancestor_of):

@@ -42,17 +42,20 @@ static func write(args: Dictionary) -> Dictionary:
 	if converted.is_empty():
 		return { "code": "wrong_type", "detail": Coercion.name_of(declared) }
 	var wanted: Variant = converted[0]
-	if wanted is Array or wanted is Dictionary:
-		wanted = wanted.duplicate(true)
+	# A setter may change the very array that it is given.
+	var sent := var_to_bytes(wanted)
 	var rounded := _is_engine_value(values[-2], keys[-1])
 	_store(values, keys, converted[0])
 	# A setter may free the node, or take it out of the tree.
 	if not is_instance_valid(values[0]):
 		return { "code": "ok" }
 	walk = _walk_from(values[0], args.name)
-	if walk.code != "ok" or Coercion.is_same_value(walk.values[-1], wanted, rounded):
-		return { "code": "ok" } if walk.code == "ok" else walk
-	return Values.result(walk.values[-1]).merged({ "code": "not_taken" }, true)
+	if walk.code != "ok":
+		return walk
+	var got: Variant = walk.values[-1]
+	if var_to_bytes(got) == sent or var_to_bytes(wanted) == sent and Coercion.is_same_value(got, wanted, rounded):
+		return { "code": "ok" }
+	return Values.result(got).merged({ "code": "not_taken" }, true)
 
 
 static func _walk(args: Dictionary) -> Dictionary:
