@@ -111,7 +111,10 @@ func (e *Expectation) ToMatchScreenshot(name string, opts ...MatchOption) {
 		name = strings.TrimSuffix(name, ".png") + m.variant
 		g = e.golden(o, name, ".png")
 		load := sync.OnceValues(func() (image.Image, error) { return visual.Load(g.path) })
-		go load() // It decodes while the game draws.
+		known := knownPixels(g.path)
+		if known.digest == "" {
+			go load() // It decodes while the game draws.
+		}
 		got, area := o.screenshot(e.subject)
 		for _, mask := range m.masks {
 			draw.Draw(got, mask.Sub(area.Min), image.NewUniform(maskColour), image.Point{}, draw.Src)
@@ -119,6 +122,9 @@ func (e *Expectation) ToMatchScreenshot(name string, opts ...MatchOption) {
 		}
 		diff := visual.Compare(got, got, m.loosened...)
 		o.require(diff.Compared > m.allowed, "the masks and MaxDiffPixels cover the whole picture, so this checks nothing")
+		if known.are(got) && !e.negated {
+			return
+		}
 		want, err := load()
 		differs := "the picture differs from its golden: "
 		if err == nil && len(m.masks) == 0 {
@@ -147,6 +153,8 @@ func (e *Expectation) ToMatchScreenshot(name string, opts ...MatchOption) {
 				failed.with("changed", o.describeRegions(diff.Regions(), area.Min))
 			}
 			o.fail(failed)
+		case len(m.loosened) == 0 && !e.negated:
+			known.remember(got)
 		}
 	})
 	g.report(e.subject.game.t)

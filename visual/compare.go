@@ -14,10 +14,8 @@ import (
 type Diff struct {
 	// Pixels is how many pixels differ, and Compared how many are not masked.
 	Pixels, Compared int
-	// MaxDistance is the largest difference in any channel of those, from 0 to 255.
-	MaxDistance int
-	want, got   *image.NRGBA
-	rules       rules
+	want, got        *image.NRGBA
+	rules            rules
 	// changed has a byte for each pixel, which is 1 if that differs. It is nil if none does.
 	changed []byte
 }
@@ -61,19 +59,33 @@ func (d *Diff) maskRow(masked []byte, y int) int {
 }
 
 func (d *Diff) compareRow(y int, want, got, masked, changed []byte) {
-	pixels, farthest, allowed := 0, d.MaxDistance, d.rules.distance
+	pixels, exact := 0, d.rules.distance == 0 && !d.rules.antialiased
 	for x := range changed {
 		a, b := binary.LittleEndian.Uint32(want[4*x:]), binary.LittleEndian.Uint32(got[4*x:])
 		if a == b || masked[x] != 0 || (a|b)>>24 == 0 {
 			continue
 		}
-		far := max(apart(a, b, 0), apart(a, b, 8), apart(a, b, 16), apart(a, b, 24))
-		if far > allowed && !(d.rules.antialiased && d.isAntialiasing(x, y)) {
+		if exact || distance(a, b) > d.rules.distance && !(d.rules.antialiased && d.isAntialiasing(x, y)) {
 			pixels++
-			farthest, changed[x] = max(farthest, far), 1
+			changed[x] = 1
 		}
 	}
-	d.Pixels, d.MaxDistance = d.Pixels+pixels, farthest
+	d.Pixels += pixels
+}
+
+// MaxDistance returns the largest difference in any channel of the pixels that
+// differ, from 0 to 255.
+func (d *Diff) MaxDistance() (farthest int) {
+	for i, changed := range d.changed {
+		if x, y := i%d.want.Rect.Dx(), i/d.want.Rect.Dx(); changed != 0 {
+			farthest = max(farthest, distance(binary.LittleEndian.Uint32(row(d.want, y)[4*x:]), binary.LittleEndian.Uint32(row(d.got, y)[4*x:])))
+		}
+	}
+	return farthest
+}
+
+func distance(a, b uint32) int {
+	return max(apart(a, b, 0), apart(a, b, 8), apart(a, b, 16), apart(a, b, 24))
 }
 
 // apart returns the distance of two pixels in the channel at this bit.
@@ -102,7 +114,7 @@ func (d *Diff) String() string {
 		return "no pixel differs"
 	}
 	return fmt.Sprintf("%d of %d pixels differ (%.3g%%), by up to %d of 255",
-		d.Pixels, d.Compared, 100*float64(d.Pixels)/float64(d.Compared), d.MaxDistance)
+		d.Pixels, d.Compared, 100*float64(d.Pixels)/float64(d.Compared), d.MaxDistance())
 }
 
 // Image shows the differing pixels in red over the dimmed picture.

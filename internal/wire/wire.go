@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -112,11 +113,18 @@ func newConn(socket *websocket.Conn) *Conn {
 	c := &Conn{make(chan []byte, 1), socket, cancel}
 	go func() {
 		defer close(c.Received)
-		for {
+		const largeMessage = 256 << 10
+		for lastLarge := 0; ; {
 			_, reader, err := socket.Reader(context.Background())
 			var message bytes.Buffer
 			if err == nil {
+				_, err = message.ReadFrom(io.LimitReader(reader, largeMessage))
+			}
+			if err == nil && message.Len() == largeMessage {
+				// It is probably a screenshot like the last, so this saves growing by steps.
+				message.Grow(lastLarge)
 				_, err = message.ReadFrom(reader)
+				lastLarge = message.Len()
 			}
 			if err != nil {
 				return
