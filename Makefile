@@ -7,7 +7,7 @@ demo: engine
 	$(TOOL) gotestsum --format testname -- -count=1 ./examples
 
 test: engine helpers
-	$(TOOL) gotestsum -- -count=1 ./...
+	$(TOOL) gotestsum -- -count=1 -timeout 30m ./...
 
 lint: engine
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -97,16 +97,18 @@ func BenchmarkTracing(b *testing.B) {
 		"reads": func(g *Game) { g.Find("name:Main").Get("frames") },
 	} {
 		b.Run(name, func(b *testing.B) {
-			games := []*Game{drawn(b, "menu"), drawn(b, "menu").Untraced()}
+			game := drawn(b, "menu")
 			var spent [2]time.Duration
-			for b.Loop() {
-				for i, game := range games {
-					began := time.Now()
-					for range 100 {
-						play(game)
-					}
-					spent[i] += time.Since(began)
+			round := func(i int) {
+				began := time.Now()
+				for range 10 {
+					play(game)
 				}
+				spent[i] += time.Since(began)
+			}
+			for b.Loop() {
+				round(0)
+				game.Untraced(func() { round(1) })
 			}
 			b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-untraced")
 		})

@@ -16,9 +16,10 @@ var SafePath = safePath
 // ForgetGoldens makes the next use of each golden its first, as in a new process.
 func ForgetGoldens() { usedGoldens.Clear() }
 
-// Untraced stops the recording, so that its cost can be measured.
-func (g *Game) Untraced() *Game {
-	g.in.tape.close()
+// Untraced runs f without recording, so that the cost of that can be measured.
+func (g *Game) Untraced(f func()) {
+	kept := g.in.tape
 	g.in.tape, g.in.run.tape = nil, nil
-	return g
+	f()
+	g.in.tape, g.in.run.tape = kept, kept
 }
