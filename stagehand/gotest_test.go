@@ -45,7 +45,7 @@ func (m module) test(t *testing.T, args ...string) string {
 		return os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour))
 	}))
 	cmd := exec.Command("go", append([]string{"test", "."}, args...)...)
-	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "STAGEHAND_UPDATE=", "STAGEHAND_ARTIFACTS="+t.TempDir())
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "STAGEHAND_UPDATE=", "STAGEHAND_ARTIFACTS="+filepath.Join(m.dir, "..", "artifacts"))
 	output, _ := cmd.CombinedOutput()
 	return string(output)
 }

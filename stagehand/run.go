@@ -123,6 +123,7 @@ func (r *run) call(ctx context.Context, req request) (sight, *Error) {
 	}
 	r.owed++
 	r.asked = req.op
+	r.tape.flush()
 	return r.receive(ctx)
 }
 

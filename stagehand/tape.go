@@ -37,6 +37,7 @@ type tape struct {
 	encoder  *gob.Encoder
 	err      error
 	size     int
+	pending  []*record
 
 	steps int
 	// earlier counts the frames of the runs before a restart, and stepStart those
@@ -68,6 +69,10 @@ type record struct {
 	// A launch, and the files in user://.
 	Launch bool
 	Files  map[string][]byte
+
+	// These become Query and a line of Step when the record is written.
+	target *Locator
+	read   any
 }
 
 func newTape(t test, c config) (*tape, error) {
@@ -97,10 +102,27 @@ func (tp *tape) close() {
 	}
 }
 
-func (tp *tape) add(r *record) {
-	if tp.err == nil {
-		tp.err = tp.encoder.Encode(r)
+func (tp *tape) add(r *record) { tp.pending = append(tp.pending, r) }
+
+// flush writes what has been added. It is called while the game works on a
+// request, so that the test does not wait for it.
+func (tp *tape) flush() {
+	if tp == nil {
+		return
 	}
+	for _, r := range tp.pending {
+		if r.target != nil && r.target.invalid == nil {
+			r.Query, _ = variant.Marshal(r.target.parts) // They have been sent.
+		}
+		if r.read != nil {
+			r.Step.Saw = append(r.Step.Saw, "read "+briefly(r.read))
+		}
+		if tp.err == nil {
+			tp.err = tp.encoder.Encode(r)
+		}
+	}
+	clear(tp.pending)
+	tp.pending = tp.pending[:0]
 }
 
 // exchanged records the request that r has just had answered.
@@ -159,16 +181,8 @@ func (tp *tape) ended(r *run) {
 
 func (tp *tape) mark(label string, l *Locator, pointer *Vector2) {
 	if tp != nil {
-		tp.add(&record{Mark: label, Query: queryOf(l), Pointer: pointer})
+		tp.add(&record{Mark: label, target: l, Pointer: pointer})
 	}
-}
-
-func queryOf(l *Locator) []byte {
-	if l == nil || l.invalid != nil {
-		return nil
-	}
-	query, _ := variant.Marshal(l.parts) // They have been sent.
-	return query
 }
 
 // addStep records the end of an operation.
@@ -178,9 +192,7 @@ func (tp *tape) addStep(o *op, failed *Error) {
 	}
 	tp.steps++
 	step := trace.Step{Number: tp.steps, Name: o.name, From: tp.stepStart, To: tp.earlier + o.in.run.frame, Saw: o.saw, Visual: o.visual}
-	if tp.stepStart = step.To; o.result != nil {
-		step.Saw = append(step.Saw, "read "+briefly(o.result))
-	}
+	tp.stepStart = step.To
 	if failed != nil && (failed.Kind != ErrQuit || !o.in.mayQuit) {
 		step.Error = failed.Error()
 	}
@@ -188,7 +200,7 @@ func (tp *tape) addStep(o *op, failed *Error) {
 		tp.noReplay = "it shares its clock with other games"
 	}
 	var callers [10]uintptr
-	tp.add(&record{Frame: step.To, Step: &step, Query: queryOf(o.locator), Callers: callers[:runtime.Callers(3, callers[:])]})
+	tp.add(&record{Frame: step.To, Step: &step, target: o.locator, read: o.result, Callers: callers[:runtime.Callers(3, callers[:])]})
 }
 
 // briefly shows a value that was read, without the cost of formatting a large one.
@@ -226,6 +238,7 @@ func (tp *tape) tracePath() string {
 // records reads the tape back. One that could not be written ends early.
 func (tp *tape) records() iter.Seq[*record] {
 	return func(yield func(*record) bool) {
+		tp.flush()
 		tp.err = errors.Join(tp.err, tp.buffer.Flush())
 		decoder := gob.NewDecoder(bufio.NewReader(io.NewSectionReader(tp.file, 0, 1<<62)))
 		for r := new(record); decoder.Decode(r) == nil && yield(r); r = new(record) {
