@@ -32,10 +32,11 @@ func TestControlGallery(t *testing.T) {
 
 	named("SpinBox").SlideTo(42)
 	named("HSlider").SlideTo(17)
-	node := game.Find("class:GraphNode")
-	before := node.Get("position_offset").Vector2()
-	node.DragBy(40, 0)
-	assert.Greater(t, node.Get("position_offset").Vector2().X, before.X)
+	frame := game.Find("class:GraphFrame")
+	before, corner := frame.Get("position_offset").Vector2(), frame.Bounds().Position
+	game.MoveMouse(corner.X+40, corner.Y+15).MouseDown(stagehand.LeftButton).MoveMouseBy(-40, 0).MouseUp(stagehand.LeftButton)
+	assert.Less(t, frame.Get("position_offset").Vector2().X, before.X)
+	game.Find("class:GraphEdit").Expect().ToEmit("scroll_offset_changed", func() { game.Find("class:GraphEdit >> class:VScrollBar").DragBy(0, 10) })
 
 	named("OptionButton").Select("Item 2").Expect().ToHaveText("Item 2")
 	assert.ErrorIs(t, game.Try(t.Context(), func(g *stagehand.Game) { g.Find("name:OptionButton").Select("Disabled Item") }), stagehand.ErrNotActionable)
