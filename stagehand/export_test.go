@@ -8,9 +8,6 @@ func AsOldEngine() Option { return func(c *config) { c.readOutput = true } }
 // OnDesktop shares the display that DISPLAY names, as on macOS and Windows.
 func OnDesktop() Option { return func(c *config) { c.display = godotproc.Desktop } }
 
-// PID returns the engine's process id.
-func (g *Game) PID() int { return g.in.run.process.PID() }
-
 var SafePath = safePath
 
 // ForgetGoldens makes the next use of each golden its first, as in a new process.

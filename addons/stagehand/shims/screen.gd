@@ -2,7 +2,6 @@ extends RefCounted
 ## Replaces the calls whose answer depends on every frame being drawn in full.
 
 const Loader := preload("../core/loader.gd")
-const Clock := preload("../core/clock.gd")
 const Drawing := preload("../draw/drawing.gd")
 
 
