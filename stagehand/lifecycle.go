@@ -36,6 +36,9 @@ func (o *op) quit() {
 	}
 }
 
+// expects reports whether a failure is the quit that ToQuit is waiting for.
+func (in *Instance) expects(failed *Error) bool { return in.mayQuit && failed.Kind == ErrQuit }
+
 // quitting unwinds the action of ToQuit once the game is gone.
 type quitting struct{ in *Instance }
 

@@ -42,7 +42,7 @@ func (g *Game) do(name string, body func(*op)) {
 	g.t.Helper()
 	o := &op{game: g, in: g.in, name: name}
 	if failed := o.perform(body); failed != nil {
-		if failed.Op = name; failed.Kind == ErrQuit && g.in.mayQuit {
+		if failed.Op = name; g.in.expects(failed) {
 			panic(quitting{g.in})
 		}
 		g.report(failed)
@@ -75,7 +75,7 @@ func (o *op) perform(body func(*op)) *Error {
 	failed := o.attempt(func() { body(o) })
 	if failed != nil {
 		failed.Frames = max(0, o.in.run.frame-o.firstFrame)
-		if failed.Op = o.name; failed.Kind != ErrQuit || !o.in.mayQuit {
+		if failed.Op = o.name; !o.in.expects(failed) {
 			o.explain(failed)
 		}
 	}

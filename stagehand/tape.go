@@ -193,7 +193,7 @@ func (tp *tape) addStep(o *op, failed *Error) {
 	tp.steps++
 	step := trace.Step{Number: tp.steps, Name: o.name, From: tp.stepStart, To: tp.earlier + o.in.run.frame, Saw: o.saw, Visual: o.visual}
 	tp.stepStart = step.To
-	if failed != nil && (failed.Kind != ErrQuit || !o.in.mayQuit) {
+	if failed != nil && !o.in.expects(failed) {
 		step.Error = failed.Error()
 	}
 	if o.in.peers != nil {

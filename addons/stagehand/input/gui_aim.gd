@@ -205,7 +205,7 @@ static func blocker_of(viewport: Viewport, point: Vector2, above: Window = null)
 	var window := window_at(viewport, point, above)
 	if window:
 		return window
-	if viewport == Query.root or viewport is SubViewport and not viewport.get_parent() is SubViewportContainer:
+	if viewport == Query.root or Bounds.is_texture(viewport):
 		return null
 	var outer := Bounds.outer_of(viewport)
 	var hovered := outer.gui_get_hovered_control()

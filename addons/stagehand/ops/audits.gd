@@ -43,8 +43,7 @@ static func texts(args: Dictionary) -> Dictionary:
 	var found := Query.one(args.query)
 	if found.code != "ok":
 		return found
-	var any_text := { "kind": "text", "match": "any", "value": "", "filter": false }
-	var targets: Array = [found.target] + Query.all([{ "kind": "pin", "index": found.target.get_instance_id(), "key": "" }, any_text])
+	var targets: Array = [found.target] + Query.all([{ "kind": "pin", "index": found.target.get_instance_id(), "key": "" }, Query.ANY_TEXT])
 	targets = targets.filter(func(t: Object) -> bool: return t != Query.root and Shown.is_visible(t) and Shown.label(t).strip_edges() != "")
 	if targets.is_empty():
 		return { "code": "nothing_to_check", "detail": "text" }

@@ -50,8 +50,7 @@ static func survey(args: Dictionary) -> Dictionary:
 		dead += 1
 	var scopes := Query.all(parts.slice(0, dead))
 	var words := {}
-	var any_text := { "kind": "text", "match": "any", "value": "", "filter": false }
-	var targets := Query.all(parts.slice(0, dead) + [any_text])
+	var targets := Query.all(parts.slice(0, dead) + [Query.ANY_TEXT])
 	for scope: Object in scopes.slice(0, MAX_LISTED):
 		targets = targets + (Query.below(scope) if scope is Node else [])
 	for target: Object in targets.slice(0, MAX_WORDS):

@@ -55,17 +55,21 @@ static func to_window(viewport: Viewport, point: Vector2) -> Variant:
 		return null
 	if viewport == Query.root:
 		return viewport.get_final_transform() * point
-	var parent := viewport.get_parent()
-	if viewport is SubViewport and not parent is SubViewportContainer:
+	if is_texture(viewport):
 		return Loader.module("world/surface").to_window(viewport, point)
 	return to_window(outer_of(viewport), outward(viewport) * point)
+
+
+## Whether this very viewport is only a texture, with no container to show it.
+static func is_texture(viewport: Viewport) -> bool:
+	return viewport is SubViewport and not viewport.get_parent() is SubViewportContainer
 
 
 ## Whether a viewport's picture reaches the screen as a texture, which the game must feed input to.
 static func is_on_surface(viewport: Viewport) -> bool:
 	if viewport == Query.root:
 		return false
-	return viewport is SubViewport and not viewport.get_parent() is SubViewportContainer or is_on_surface(outer_of(viewport))
+	return is_texture(viewport) or is_on_surface(outer_of(viewport))
 
 
 ## Maps the coordinates of a viewport to those of the one that shows it.
@@ -87,7 +91,7 @@ static func seen_rect(target: Object) -> Rect2:
 	var rect := rect_of(target).intersection(clip_of(node))
 	var viewport := viewport_of(node)
 	while viewport != Query.root and rect.has_area():
-		if viewport is SubViewport and not viewport.get_parent() is SubViewportContainer:
+		if is_texture(viewport):
 			return Loader.module("world/surface").seen_rect(viewport, rect)
 		var outer := outer_of(viewport)
 		rect = outward(viewport) * rect

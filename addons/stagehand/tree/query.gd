@@ -6,6 +6,8 @@ const Coercion := preload("../core/coercion.gd")
 const Index := preload("index.gd")
 const Shown := preload("shown.gd")
 
+## The part that matches every node and item that shows a text.
+const ANY_TEXT := { "kind": "text", "match": "any", "value": "", "filter": false }
 ## For each widget that has items, the script in the items folder that lists them.
 const ITEM_KINDS := {
 	"PopupMenu": "menu", "MenuBar": "menu_bar", "ItemList": "list", "TabBar": "tab", "Tree": "row",
