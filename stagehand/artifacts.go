@@ -74,10 +74,7 @@ var takenPaths sync.Map
 // artifactPath returns a new path in the test's folder.
 func artifactPath(t test, name string) (string, error) {
 	root, dir := artifactDirs(t)
-	var err error
-	if _, missing := os.Stat(root); missing != nil { // A folder of the user's own keeps its place in git.
-		err = errors.Join(hideFromGodot(root), files.Ensure(filepath.Join(root, ".gitignore"), []byte("*\n")))
-	}
+	err := makeRoot(root)
 	cleared, _ := clearedDirs.LoadOrStore(dir, sync.OnceFunc(func() { clearArtifacts(dir) }))
 	cleared.(func())()
 	path, ext := filepath.Join(dir, name), filepath.Ext(name)
@@ -102,6 +99,15 @@ func clearArtifacts(dir string) {
 			os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
+}
+
+// makeRoot makes the run's folder, hidden from git and Godot. A folder of the
+// user's own keeps its place in git.
+func makeRoot(root string) error {
+	if _, err := os.Stat(root); err == nil {
+		return nil
+	}
+	return errors.Join(hideFromGodot(root), files.Ensure(filepath.Join(root, ".gitignore"), []byte("*\n")))
 }
 
 // artifactDirs returns the folder of the whole run, and that of one test.
@@ -143,7 +149,7 @@ func resetIndex(t test) error {
 func addToIndex(t testing.TB, status, summary string, links ...trace.Link) (string, error) {
 	root, _ := artifactDirs(t)
 	entry := trace.Entry{Package: packageDir, Test: t.Name(), Status: status, Summary: summary, Links: links}
-	return filepath.Join(root, "index.html"), errors.Join(resetIndex(t), trace.AddToIndex(root, entry))
+	return filepath.Join(root, "index.html"), errors.Join(makeRoot(root), resetIndex(t), trace.AddToIndex(root, entry))
 }
 
 // hideFromGodot keeps the editor from importing the pictures in dir, in case

@@ -207,3 +207,10 @@ func TestALaunchThatIsCutShortFailsCleanly(t *testing.T) {
 	assert.Contains(t, output, "about to reach the -timeout")
 	assert.NotContains(t, output, "panic")
 }
+
+func TestAFailedLaunchIsIndexedInANewFolder(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "new")
+	t.Setenv("STAGEHAND_ARTIFACTS", root)
+	spyOn(t, func(t testing.TB) { headless(t, "values", Scene("none.tscn")) })
+	assert.FileExists(t, filepath.Join(root, "index.html"))
+}
