@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"time"
 
@@ -19,6 +20,8 @@ const homePrefix = "stagehand-home-"
 type Home struct {
 	// Dir is the folder.
 	Dir string
+	// Shared leaves user:// where the player has it.
+	Shared bool
 	// lock is held while the home is in use, which tells it from a stale one.
 	lock *flock.Flock
 }
@@ -41,7 +44,7 @@ func NewHome() (*Home, error) {
 	return h, nil
 }
 
-func homeAt(dir string) *Home { return &Home{dir, flock.New(dir + ".lock")} }
+func homeAt(dir string) *Home { return &Home{Dir: dir, lock: flock.New(dir + ".lock")} }
 
 // Close removes the home. The games that used it must have ended.
 func (h *Home) Close() error {
@@ -76,6 +79,10 @@ func (h *Home) UserDir(p *Project) string {
 	safe := func(setting string) string {
 		return unsafeInFolder.ReplaceAllString(strings.TrimSpace(strings.ReplaceAll(p.Setting(setting), `\`, "/")), "-")
 	}
+	data := h.dataDir()
+	if h.Shared {
+		data = playersDataDir()
+	}
 	name := strings.ReplaceAll(safe("application/config/name"), "/", "-")
 	if name == "" {
 		name = "[unnamed project]"
@@ -83,7 +90,27 @@ func (h *Home) UserDir(p *Project) string {
 		if custom := safe("application/config/custom_user_dir_name"); custom != "" {
 			name = custom
 		}
-		return filepath.Join(h.dataDir(), name)
+		return filepath.Join(data, name)
 	}
-	return filepath.Join(h.dataDir(), godotFolder, "app_userdata", name)
+	return filepath.Join(data, godotFolder, "app_userdata", name)
+}
+
+func playersDataDir() string {
+	if runtime.GOOS != "linux" {
+		dir, _ := os.UserConfigDir() // Without one, the engine has no user:// either.
+		return dir
+	}
+	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(os.Getenv("HOME"), ".local", "share")
+}
+
+// variables returns the environment of a game in h. The first of a system's
+// variables is the one that moves user://.
+func (h *Home) variables() []string {
+	if h.Shared {
+		return h.environment()[1:]
+	}
+	return h.environment()
 }

@@ -74,6 +74,9 @@ func run(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	return p.Output(), err
 }
 
+// PID returns the id of the process.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Done is closed when the process has ended and its output is complete.
 func (p *Process) Done() <-chan struct{} { return p.done }
 

@@ -55,7 +55,7 @@ type Config struct {
 func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 	args := []string{"--path", c.Project.Dir, "--audio-driver", "Dummy"}
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "STAGEHAND_") })
-	env = append(env, c.Home.environment()...)
+	env = append(env, c.Home.variables()...)
 	cleanup := func(*os.ProcessState) {}
 	if c.Display == Headless {
 		args = append(args, "--headless")
@@ -69,7 +69,9 @@ func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 		if err != nil {
 			return nil, err
 		}
-		shaders.lend()
+		if !c.Home.Shared { // The player's own folder must not get links into our cache.
+			shaders.lend()
+		}
 		screen := &screen{release: func() {}}
 		if !c.Display.OnDesktop() {
 			if screen, err = openScreen(ctx, size, c.Home); err != nil {

@@ -46,6 +46,7 @@ type Error struct {
 	// Details are the evidence.
 	Details []Detail `json:"details,omitempty"`
 	cause   error
+	output  string
 }
 
 // A Detail is one labelled piece of evidence in an [*Error].
@@ -66,6 +67,9 @@ func (e *Error) Error() string {
 	}
 	return out.String()
 }
+
+// Output returns all that the engine printed, if the failure is that of a launch.
+func (e *Error) Output() string { return e.output }
 
 // Unwrap returns the [Kind], and the error that caused this one, if any.
 func (e *Error) Unwrap() []error {

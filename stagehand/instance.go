@@ -30,6 +30,8 @@ type Instance struct {
 	// steps are the latest operations, for the report of a crash.
 	steps []string
 
+	identity atomic.Pointer[identity]
+
 	turn chan struct{}
 	// busy is held through each operation.
 	busy      sync.Mutex

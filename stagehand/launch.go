@@ -47,7 +47,10 @@ func (in *Instance) endTest(ctx context.Context, t testing.TB) {
 		t.Fail()
 	}
 	if in.tape != nil && (t.Failed() || in.config.trace) {
-		in.lastLook(ctx, t)
+		if t.Failed() && in.config.pause && in.isIdle() {
+			in.linger(ctx, t.Name()+" failed")
+		}
+		in.lastLook(ctx)
 	}
 	if err := in.Close(); err != nil {
 		t.Error(err)
@@ -95,6 +98,7 @@ func start(ctx context.Context, t test, verb, project string, opts []Option) (*I
 		}
 		in.run.journal.fatal = nil
 		failed.withSeed(in).with("trace", in.tape.tracePath())
+		failed.output = in.run.log()
 	}
 	in.tape.addStep(&op{in: in, name: name}, failed)
 	return in, failed
@@ -106,7 +110,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 	if err != nil {
 		return caused(ErrLaunch, err)
 	}
-	engine, err := godotproc.FindEngine(ctx, "")
+	engine, err := godotproc.FindEngine(ctx, in.config.engine)
 	if err != nil {
 		return launchFailure(ctx, err)
 	}
@@ -120,6 +124,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		return launchFailure(ctx, err)
 	}
 	defer release()
+	in.home.Shared = in.config.shared
 	in.project, in.userDir = project, in.home.UserDir(project)
 	if userData != "" {
 		if err := copyUserData(in.userDir, userData); err != nil {
@@ -133,6 +138,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		return launchFailure(ctx, err)
 	}
 	in.run, started.tape = started, in.tape
+	in.identify(engine)
 	if failed := in.run.awaitFirstFrame(ctx); failed != nil {
 		return failed
 	}

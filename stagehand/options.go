@@ -32,6 +32,9 @@ type config struct {
 	locale      string
 	args, env   []string
 	userData    string
+	shared      bool
+	engine      string
+	port        int
 	allowed     []*regexp.Regexp
 	// readOutput makes any engine report errors as one before 4.5 does.
 	readOutput bool
@@ -47,6 +50,7 @@ func configure(t test, options []Option) (config, error) {
 	for _, option := range options {
 		option(&c)
 	}
+	c.require(!c.shared || c.userData == "", "UserData would write over the player's files, which ShareUserData hands to the game")
 	if _, inTest := t.(testing.TB); inTest {
 		c.applyFlags()
 	}
@@ -76,7 +80,8 @@ func DrawEveryFrame() Option { return func(c *config) { c.drawAll = true } }
 // a TouchScreenButton that is set to "TouchScreen Only" does not.
 func Touchscreen() Option { return func(c *config) { c.touchscreen = true } }
 
-// KeepTrace writes the test's trace.html even if it passes.
+// KeepTrace writes the test's trace.html even if it passes. Outside a test, it
+// records what [Instance.CloseToTrace] writes.
 func KeepTrace() Option { return func(c *config) { c.trace = true } }
 
 // KeepClip also writes clip.gif, an animation of the whole test.
@@ -147,6 +152,16 @@ func Env(variables ...string) Option {
 
 // UserData starts the game with a copy of dir as its user:// folder.
 func UserData(dir string) Option { return func(c *config) { c.userData = trackable(dir) } }
+
+// ShareUserData lets the game read and write the player's real user://, where by
+// default it gets a private one.
+func ShareUserData() Option { return func(c *config) { c.shared = true } }
+
+// Engine names the Godot program, in place of GODOT_BIN and PATH.
+func Engine(path string) Option { return func(c *config) { c.engine = path } }
+
+// Link sets the loopback port over which the game is reached. The default is a free one.
+func Link(port int) Option { return func(c *config) { c.port = port } }
 
 // AllowErrors keeps the game's errors from failing the test if they match one
 // of these regular expressions. They are matched against "res://file.gd:12: the

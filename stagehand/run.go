@@ -36,6 +36,8 @@ type run struct {
 	frame, tick int
 	// changes counts the requests that changed the game since its last frame.
 	changes int
+	// frozen keeps a real-time game still between operations.
+	frozen bool
 	// owed counts the replies that are still to come.
 	owed  int
 	asked string
@@ -145,7 +147,7 @@ func (r *run) send(req request) *Error {
 
 // resume lets a real-time game run on. It stands still during an operation.
 func (r *run) resume() {
-	if r.config.realTime && r.ended == nil {
+	if r.config.realTime && r.ended == nil && !r.frozen {
 		r.send(request{op: "resume"})
 	}
 }

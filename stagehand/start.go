@@ -31,8 +31,12 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		return nil, err
 	}
 	r := &run{config: c, rules: rewritten.Rules, journal: journal{allowed: c.allowed}}
-	if r.listener, err = wire.Listen(); err != nil {
+	if r.listener, err = wire.Listen(c.port); err != nil {
 		return nil, err
+	}
+	private := filepath.ToSlash(home.Dir)
+	if home.Shared {
+		private = ""
 	}
 	size := cmp.Or(c.size, project.WindowSize())
 	launch := godotproc.Config{Project: project, Home: home, Display: c.display, Size: size}
@@ -41,7 +45,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		launch.Output = r.output
 	}
 	settings, err := variant.Marshal(args{
-		"port": r.listener.Port, "token": r.listener.Token, "agent": agent, "home": filepath.ToSlash(home.Dir),
+		"port": r.listener.Port, "token": r.listener.Token, "agent": agent, "home": private,
 		"overlay": filepath.ToSlash(rewritten.Archive), "shims": rewritten.Shims,
 		"hooks_drawing": rewritten.HooksDrawing, "csharp": project.UsesCSharp(), "strict": project.WarningsAreErrors(),
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll || c.show, "seed": c.seed,

@@ -29,6 +29,7 @@ const (
 // asks the game for nothing itself, so it cannot change what the game does. Its
 // methods do nothing on a nil tape.
 type tape struct {
+	// t is nil outside a test.
 	t testing.TB
 	// launched is the configuration with which the game first started.
 	launched config
@@ -77,7 +78,7 @@ type record struct {
 
 func newTape(t test, c config) (*tape, error) {
 	tb, inTest := t.(testing.TB)
-	if !inTest {
+	if !inTest && !c.trace {
 		return nil, nil
 	}
 	file, err := os.CreateTemp("", "stagehand-tape-")
@@ -85,10 +86,15 @@ func newTape(t test, c config) (*tape, error) {
 		return nil, err
 	}
 	os.Remove(file.Name()) // Where the system allows it, a kill then leaves nothing behind.
-	tp := &tape{t: tb, launched: c, file: file, buffer: bufio.NewWriterSize(file, 64<<10), err: resetIndex(t)}
+	tp := &tape{t: tb, launched: c, file: file, buffer: bufio.NewWriterSize(file, 64<<10)}
+	if inTest {
+		tp.err = resetIndex(t)
+	}
 	tp.encoder = gob.NewEncoder(tp.buffer)
 	if c.realTime {
 		tp.noReplay = "it ran in real time"
+	} else if c.shared {
+		tp.noReplay = "it uses the player's own user://"
 	} else if switchedOn("noreplay") {
 		tp.noReplay = "replays are switched off"
 	}
@@ -153,6 +159,9 @@ func (tp *tape) starting(old *run, userDir string) {
 		tp.earlier += old.frame
 	}
 	launch := record{Frame: tp.earlier, Launch: true, Files: map[string][]byte{}}
+	if tp.noReplay != "" {
+		return
+	}
 	saved, _ := projectfs.Scan(userDir) // It may not exist yet.
 	for _, file := range saved {
 		if top, _, _ := strings.Cut(file.Path, "/"); top != "shader_cache" && top != "vulkan" && top != "logs" {
@@ -229,7 +238,7 @@ func (tp *tape) tracePath() string {
 	if tp == nil {
 		return ""
 	}
-	if tp.path == "" {
+	if tp.path == "" && tp.t != nil {
 		tp.path, _ = artifactPath(tp.t, "trace.html") // Writing it says what is wrong.
 	}
 	return tp.path

@@ -3,6 +3,7 @@ package stagehand
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,18 +26,22 @@ const (
 	keptVisuals = 3
 )
 
-// lastLook takes the game's last moment for the trace, before the game is closed.
-func (in *Instance) lastLook(ctx context.Context, t testing.TB) {
+// isIdle reports whether the game could take a request now.
+func (in *Instance) isIdle() bool {
 	if !in.busy.TryLock() {
-		return
+		return false
 	}
 	defer in.busy.Unlock()
-	if in.run.ended != nil || in.run.owed > 0 {
+	return in.run.ended == nil && in.run.owed == 0
+}
+
+// lastLook takes the game's last moment for the trace, before the game is closed.
+func (in *Instance) lastLook(ctx context.Context) {
+	if !in.isIdle() {
 		return
 	}
-	if t.Failed() && in.config.pause {
-		in.linger(ctx, t.Name()+" failed")
-	}
+	in.busy.Lock()
+	defer in.busy.Unlock()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	fatal := in.run.journal.fatal
@@ -46,16 +51,35 @@ func (in *Instance) lastLook(ctx context.Context, t testing.TB) {
 	in.run.journal.fatal = fatal
 }
 
-// writeTrace writes the page at once, in case the test process is about to end,
-// and again with the pictures of a replay.
-func (in *Instance) writeTrace(ctx context.Context, t testing.TB) {
-	t.Helper()
+// CloseToTrace is [Instance.Close] for a game that was started with [KeepTrace],
+// and writes its trace page to path. failure is why the run failed, or nil. A
+// failed run in lockstep is played again for its pictures.
+func (in *Instance) CloseToTrace(ctx context.Context, path, title string, failure error) error {
+	if in.tape == nil {
+		return errors.Join(in.Close(), errors.New("stagehand: CloseToTrace needs a game that was started with KeepTrace"))
+	}
+	defer in.tape.close()
+	in.lastLook(ctx)
+	closing := in.Close()
+	if failure != nil {
+		in.tape.addFailure(in, &Error{Op: title, Reason: failure.Error()})
+	} else if in.tape.addFailure(in, closing); closing == nil {
+		in.tape.noReplay = "it passed"
+	}
+	in.tape.path = path
+	_, err := in.writePage(ctx, title, failure != nil || closing != nil)
+	return errors.Join(closing, err)
+}
+
+// writePage writes the page at once, in case the process is about to end, and
+// again with the pictures of a replay. It returns the pictures of a clip.
+func (in *Instance) writePage(ctx context.Context, title string, failed bool) ([][]byte, error) {
 	tp := in.tape
 	steps := tp.readSteps()
 	write := func(moments []*moment, notes ...string) error {
 		page := &trace.Trace{
-			Test: t.Name(), Project: filepath.Base(filepath.Clean(in.projectDir)), Seed: strconv.FormatInt(in.config.seed, 10),
-			Failed: t.Failed(), Steps: steps, Log: tp.log, Output: tp.output,
+			Test: title, Project: filepath.Base(filepath.Clean(in.projectDir)), Seed: strconv.FormatInt(in.config.seed, 10),
+			Failed: failed, Steps: steps, Log: tp.log, Output: tp.output,
 			Notes: slices.DeleteFunc(notes, func(note string) bool { return note == "" }),
 		}
 		if left := tp.steps - len(steps); left > 0 {
@@ -74,15 +98,24 @@ func (in *Instance) writeTrace(ctx context.Context, t testing.TB) {
 	if tp.err != nil {
 		tp.noReplay = "its recording failed: " + tp.err.Error()
 	}
-	links := []trace.Link{{Label: "trace", Path: tp.tracePath()}}
 	err := write(nil, "The game was not played again for pictures, because "+cmp.Or(tp.noReplay, "the test process ended first")+".")
-	if err == nil && tp.noReplay == "" {
-		played := replay(ctx, in)
-		if err = write(played.moments, played.note); err == nil && len(played.clip) > 0 {
-			var path string
-			if path, err = artifactPath(t, "clip.gif"); err == nil {
-				links, err = append(links, trace.Link{Label: "clip", Path: path}), trace.WriteClip(path, played.clip, clipDelay)
-			}
+	if err != nil || tp.noReplay != "" {
+		return nil, err
+	}
+	played := replay(ctx, in)
+	return played.clip, write(played.moments, played.note)
+}
+
+// writeTrace writes a test's page and clip, and lists them in the index.
+func (in *Instance) writeTrace(ctx context.Context, t testing.TB) {
+	t.Helper()
+	tp := in.tape
+	links := []trace.Link{{Label: "trace", Path: tp.tracePath()}}
+	clip, err := in.writePage(ctx, t.Name(), t.Failed())
+	if err == nil && len(clip) > 0 {
+		var path string
+		if path, err = artifactPath(t, "clip.gif"); err == nil {
+			links, err = append(links, trace.Link{Label: "clip", Path: path}), trace.WriteClip(path, clip, clipDelay)
 		}
 	}
 	var index string

@@ -38,9 +38,9 @@ type Listener struct {
 	server   *http.Server
 }
 
-// Listen opens a free port.
-func Listen() (*Listener, error) {
-	socket, err := net.Listen("tcp", "127.0.0.1:0")
+// Listen opens a loopback port, or a free one for 0.
+func Listen(port int) (*Listener, error) {
+	socket, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
 		return nil, err
 	}

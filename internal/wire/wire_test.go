@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheTokenWorksOnce(t *testing.T) {
-	listener, err := Listen()
+	listener, err := Listen(0)
 	require.NoError(t, err)
 	defer listener.Close()
 	dial := func(token string) int {

@@ -17,3 +17,11 @@ static func current(_args: Dictionary) -> Dictionary:
 
 static func paused(_args: Dictionary) -> Dictionary:
 	return { "code": "ok", "value": Query.root.get_tree().paused }
+
+
+static func readiness(_args: Dictionary) -> Dictionary:
+	var scene := Query.root.get_tree().current_scene
+	return { "code": "ok", "value": {
+		"scene": scene.scene_file_path if scene else "", "scene_ready": scene != null and scene.is_node_ready(),
+		"ready": is_same(Engine.get_meta(&"stagehand_ready", false), true),
+	} }
