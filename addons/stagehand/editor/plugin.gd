@@ -1,0 +1,3 @@
+@tool
+extends EditorPlugin
+## Stagehand in the editor.
