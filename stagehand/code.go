@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,10 +23,14 @@ func (l *Locator) Get(property string) Value {
 // Set writes a property, named as for [Locator.Get]. It first advances frames
 // until the node exists. It converts value to the property's type, and fails if
 // that would lose anything, or if the property does not then hold the value.
+// A [json.RawMessage] is read as [Value.MarshalJSON] writes that type.
 func (l *Locator) Set(property string, value any) *Locator {
 	l.game.t.Helper()
 	return l.act(fmt.Sprintf("Set(%q, %s)", property, showArguments(value)), func(o *op) {
 		pinned := o.awaitOne(l)
+		if text, isJSON := value.(json.RawMessage); isJSON {
+			value = o.fromJSON(text, o.must("properties.read", pinned.query(args{"name": property})).Value)
+		}
 		o.must("properties.write", pinned.query(args{"name": property, "value": o.toVariant(value), "changes": true}))
 	})
 }
@@ -119,6 +124,8 @@ func (o *op) toVariant(value any) any {
 		case Value:
 			o.metHandle = true
 			return v.variant, true
+		case json.RawMessage:
+			return o.fromJSON(v, nil).variant, true
 		case *Locator:
 			subject := o.locator
 			o.locator, o.metHandle = o.own(v), true
@@ -132,6 +139,12 @@ func (o *op) toVariant(value any) any {
 	return converted
 }
 
+func (o *op) fromJSON(text []byte, like any) Value {
+	value, err := variant.FromJSON(text, like)
+	o.check(ErrInvalid, err)
+	return Value{variant: value}
+}
+
 // showArguments writes values briefly, for the name of an operation.
 func showArguments(values ...any) string {
 	shown := make([]string, len(values))
@@ -139,6 +152,8 @@ func showArguments(values ...any) string {
 		switch v := value.(type) {
 		case string:
 			shown[i] = fmt.Sprintf("%.60q", v)
+		case json.RawMessage:
+			shown[i] = fmt.Sprintf("%.60s", v)
 		case nil:
 			shown[i] = "nil"
 		case Value, *Locator, bool, int, int64, float64, Vector2, Vector2i, Vector3, Color:

@@ -87,7 +87,7 @@ func (o *op) survey(failed *Error) {
 	}
 	dead := parts[seen.Dead]
 	switch {
-	case dead.Kind == "nth":
+	case dead.Kind == "nth" || dead.Kind == "nodes":
 		failed.with("matched", fmt.Sprintf("only %d before the pick", seen.Count))
 		return
 	case seen.Dead > 0:

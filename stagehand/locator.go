@@ -25,11 +25,13 @@ type Locator struct {
 
 // A part is one step of a query, as the agent's tree/query.gd reads it.
 type part struct {
-	Kind   string   `json:"kind"`
-	Key    string   `json:"key"`
-	Value  string   `json:"value"`
-	Match  string   `json:"match"`
-	Filter bool     `json:"filter"`
+	Kind   string `json:"kind"`
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Match  string `json:"match"`
+	Filter bool   `json:"filter"`
+	// Stored also matches a text as the node stores it.
+	Stored bool     `json:"stored"`
 	Index  int64    `json:"index"`
 	Cell   Vector2i `json:"cell"`
 	text   string

@@ -105,14 +105,15 @@ func (o *op) clickOn(l *Locator) aimed {
 	return at
 }
 
-func (o *op) doubleClickOn(l *Locator) {
-	at := o.clickOn(l)
+func (o *op) doubleClickOn(l *Locator) { o.clickAgain(o.clickOn(l), LeftButton) }
+
+func (o *op) clickAgain(at aimed, button MouseButton) {
 	// The second press follows at once, so it has no frames to wait for anything.
 	at.arguments["still"] = false
 	if seen := o.ask("aim.aim", at.query(at.arguments)); seen.Code != "ok" {
 		o.fail(failure(ErrNotActionable, "the first click landed, and then: %s", refusalFor(seen).failed.Reason))
 	}
-	o.confirmed(at, 0, func() { o.hold(o.settle, LeftButton.input(true)) })
+	o.confirmed(at, 0, func() { o.hold(o.settle, button.input(true)) })
 }
 
 // Click presses the left mouse button on the node and releases it a frame
@@ -214,14 +215,16 @@ func (o *op) moveTo(point Vector2) target {
 // its events.
 func (g *Game) ClickAt(x, y float64) *Game {
 	g.t.Helper()
-	return g.act(fmt.Sprintf("ClickAt(%v, %v)", x, y), func(o *op) {
-		hit := "no Control"
-		if under := o.moveTo(Vector2{X: x, Y: y}); under.ID != 0 {
-			hit = under.String()
-		}
-		o.aimedAt(Vector2{X: x, Y: y}, g.root(), hit)
-		o.hold(o.settle, LeftButton.input(false))
-	})
+	return g.act(fmt.Sprintf("ClickAt(%v, %v)", x, y), func(o *op) { o.clickAt(Vector2{X: x, Y: y}, LeftButton) })
+}
+
+func (o *op) clickAt(point Vector2, button MouseButton) {
+	hit := "no Control"
+	if under := o.moveTo(point); under.ID != 0 {
+		hit = under.String()
+	}
+	o.aimedAt(point, o.game.root(), hit)
+	o.hold(o.settle, button.input(false))
 }
 
 // MoveMouse moves the pointer to a point, given as for [Game.ClickAt], and runs a frame.
@@ -249,8 +252,7 @@ func (g *Game) MoveMouseBy(dx, dy float64) *Game {
 func (g *Game) MouseDown(button MouseButton) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("MouseDown(%d)", button), func(o *op) {
-		o.require(button >= LeftButton && button <= MiddleButton, "there is no such button")
-		o.down(button.input(false))
+		o.down(o.button(button).input(false))
 	})
 }
 

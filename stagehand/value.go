@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"reflect"
@@ -60,6 +61,21 @@ func (v Value) Vector3() (vector Vector3) {
 	v.into("Vector3()", &vector)
 	return vector
 }
+
+// Type returns the name that Godot has for the value's type, such as "Vector2".
+func (v Value) Type() string {
+	switch v.variant.(type) {
+	case nil:
+		return "Nil"
+	case Object:
+		return "Object"
+	}
+	return variant.TypeName(v.variant)
+}
+
+// MarshalJSON writes a math type as an object of its fields, a node as its name,
+// class and path, and any other object as a string.
+func (v Value) MarshalJSON() ([]byte, error) { return json.Marshal(variant.ToJSON(v.variant)) }
 
 // IsNil reports whether the value is null or a freed object.
 func (v Value) IsNil() bool { return v.variant == nil }

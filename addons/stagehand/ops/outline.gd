@@ -22,7 +22,7 @@ static func outline(args: Dictionary) -> Dictionary:
 
 static func _add(target: Object, depth: int, entries: Array) -> void:
 	if Shown.is_visible(target) and target != Query.root:
-		var entry := _entry(target)
+		var entry := entry_of(target)
 		if entry.name or not entry.role in SILENT:
 			entry.depth = depth
 			entries.append(entry)
@@ -44,7 +44,7 @@ static func _children(target: Object) -> Array:
 	return Items.top(target) + nodes
 
 
-static func _entry(target: Object) -> Dictionary:
+static func entry_of(target: Object) -> Dictionary:
 	var role := "static_text" if target is Label3D else Shown.role(target)
 	var entry := { "role": role, "name": _name(target, role), "states": [] }
 	if target is LineEdit or target is TextEdit:

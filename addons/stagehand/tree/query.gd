@@ -7,7 +7,7 @@ const Index := preload("index.gd")
 const Shown := preload("shown.gd")
 
 ## The part that matches every node and item that shows a text.
-const ANY_TEXT := { "kind": "text", "match": "any", "value": "", "filter": false }
+const ANY_TEXT := { "kind": "text", "match": "any", "value": "", "filter": false, "stored": false }
 ## For each widget that has items, the script in the items folder that lists them.
 const ITEM_KINDS := {
 	"PopupMenu": "menu", "MenuBar": "menu_bar", "ItemList": "list", "TabBar": "tab", "Tree": "row",
@@ -84,6 +84,13 @@ static func _step(scopes: Array, part: Dictionary, first: bool) -> Array:
 			if node == null or not node.is_inside_tree():
 				return []
 			return _items().with_key(node, part.key) if part.key else [node]
+		"nodes":
+			unknown_class = ""
+			return scopes.filter(_is_node)
+		"likeliest":
+			var takers := _prefer(_prefer(scopes, Shown.is_visible), func(t: Object) -> bool:
+				return t is BaseButton or t is Control and t.mouse_filter != Control.MOUSE_FILTER_IGNORE)
+			return _prefer(takers, func(t: Object) -> bool: return t is BaseButton).slice(0, 1)
 		"cell":
 			return _items().cells(scopes, part.cell)
 	if part.filter:
@@ -125,7 +132,7 @@ static func _search(scope: Node, part: Dictionary) -> Array:
 			return named.map(func(n: Node) -> Node: return n.get_node_or_null(rest)).filter(is_instance_valid)
 		"text", "exact", "role":
 			var nodes := below(scope) if part.kind == "role" else _below_that(scope, _has_text)
-			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0):
+			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0) and not part.stored:
 				nodes = _with_word(nodes, value.get_slice(" ", 0))
 			if _has_items(scope) or _below_that(scope, _has_items):
 				nodes = _items().mingle(scope, nodes)
@@ -138,6 +145,9 @@ static func _matches(target: Object, part: Dictionary) -> bool:
 		"text", "exact":
 			var text := Shown.label(target).strip_edges()
 			var loose: bool = part.kind == "text"
+			var stored: Variant = target.get(&"text" if &"text" in target else &"title") if part.stored else null
+			if stored is String and stored and _compare(stored.strip_edges(), part, loose):
+				return true
 			return text != "" and (_compare(text, part, loose) or "\n" in text and _compare(_flat_text(target), part, loose))
 		"role":
 			return Shown.role(target) == part.value
