@@ -155,3 +155,14 @@ func addToIndex(t testing.TB, status, summary string, links ...trace.Link) (stri
 // hideFromGodot keeps the editor from importing the pictures in dir, in case
 // the tests live inside the project.
 func hideFromGodot(dir string) error { return files.Ensure(filepath.Join(dir, ".gdignore"), nil) }
+
+// ArtifactDir returns the folder in which a test's traces and pictures are kept,
+// for files of its own that should outlast it.
+func ArtifactDir(t testing.TB) string {
+	t.Helper()
+	root, dir := artifactDirs(t)
+	if err := errors.Join(makeRoot(root), hideFromGodot(dir)); err != nil {
+		t.Fatal("stagehand: ", err)
+	}
+	return dir
+}

@@ -1,9 +1,7 @@
 package stagehand
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -28,7 +26,9 @@ type Inspection struct {
 	// Limit is how many matches to describe, and Depth how many levels below each.
 	Limit, Depth int
 	// Properties are named as for [Locator.Get].
-	Properties    []string
+	Properties []string
+	// Nulls also gives the properties that are null.
+	Nulls         bool
 	Accessibility bool
 }
 
@@ -37,7 +37,7 @@ type NodeInfo struct {
 	Name  string `json:"name"`
 	Class string `json:"class"`
 	Path  string `json:"path"`
-	// Properties leaves out those that are missing or null.
+	// Properties leaves out those that the node does not have.
 	Properties    map[string]Value `json:"properties,omitempty"`
 	Accessibility *Accessibility   `json:"-"`
 	// Children is nil at the depth limit.
@@ -68,28 +68,9 @@ func (l *Locator) Inspect(what Inspection) (nodes []*NodeInfo, matches int) {
 	return nodes, matches
 }
 
-// Await advances frames, for at most d, until done accepts what
-// [Locator.Inspect] returns, and reports whether it did. done must not use the game.
-func (l *Locator) Await(d time.Duration, what Inspection, done func(nodes []*NodeInfo, matches int) bool) (accepted bool) {
-	l.game.t.Helper()
-	l.do(fmt.Sprintf("Await(%v)", d), func(o *op) {
-		req := request{op: "inspect.list", args: o.inspection(l, what)}
-		seen, b := o.must(req.op, req.args.(args)), o.budgetOf(o.spanOf(d))
-		for more := true; more && !accepted; {
-			if seen.Code != "ok" {
-				o.fail(refusalFor(seen).failed)
-			}
-			if accepted = done(o.listed(seen, what), seen.Count); !accepted {
-				seen, more = o.advance(b, req)
-			}
-		}
-	})
-	return accepted
-}
-
 func (o *op) inspection(l *Locator, what Inspection) args {
 	o.require(what.Limit >= 0 && what.Depth >= 0, "the limit and the depth cannot be negative")
-	return l.query(args{"limit": what.Limit, "depth": what.Depth, "properties": slices.Concat(what.Properties), "access": what.Accessibility})
+	return l.query(args{"limit": what.Limit, "depth": what.Depth, "properties": slices.Concat(what.Properties), "nulls": what.Nulls, "access": what.Accessibility})
 }
 
 // listed builds trees from the columns of the agent's inspect.list.

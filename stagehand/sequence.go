@@ -20,9 +20,10 @@ type Press struct {
 	Strength *float64
 	// Button is pressed where the pointer is.
 	Button MouseButton
-	// Touch is where Finger goes down, as for [Game.TouchDown].
-	Touch  *Vector2
-	Finger int
+	// Touch is where Finger goes down, as for [Game.TouchDown], and SlideTo
+	// where it has moved by the end.
+	Touch, SlideTo *Vector2
+	Finger         int
 }
 
 // maxPresses bounds a sequence, all of which the agent looks at on each frame.
@@ -30,9 +31,11 @@ const maxPresses = 1000
 
 // A timed is an input as the agent's ops/schedule.gd takes it.
 type timed struct {
-	Name  string        `json:"name"`
-	Down  event         `json:"down"`
-	Up    event         `json:"up"`
+	Name string `json:"name"`
+	Down event  `json:"down"`
+	Up   event  `json:"up"`
+	// Moves are spread evenly over the press.
+	Moves []event       `json:"moves"`
 	At    time.Duration `json:"at"`
 	Until time.Duration `json:"until"`
 }
@@ -103,7 +106,17 @@ func (o *op) timedInputs(p Press) (list []timed) {
 	o.require(p.At >= 0 && p.For >= 0, "the times of a press cannot be negative")
 	for _, in := range inputs {
 		o.require(!o.isHeld(in.name), "%s is down already", in.name)
-		list = append(list, timed{in.name, in.down, in.up, p.At, p.At + p.For})
+		list = append(list, timed{in.name, in.down, in.up, nil, p.At, p.At + p.For})
+	}
+	if p.SlideTo != nil {
+		o.require(p.Touch != nil, "only a touch can slide")
+		o.must("input.check_point", args{"point": *p.SlideTo})
+		steps := min(max(1, int(p.For*frameRate/time.Second)), maxPresses)
+		step := scaled(sum(*p.SlideTo, scaled(*p.Touch, -1)), 1/float64(steps))
+		for left := steps - 1; left >= 0; left-- {
+			list[0].Moves = append(list[0].Moves, fingerDrag(p.Finger, sum(*p.SlideTo, scaled(step, -float64(left))), step))
+		}
+		list[0].Up.Properties["position"] = *p.SlideTo
 	}
 	return list
 }
@@ -114,6 +127,10 @@ func (o *op) schedule(list []timed) {
 		o.settle()
 	}
 	o.must("schedule.add", args{"presses": list})
+}
+
+func fingerDrag(finger int, to, by Vector2) event {
+	return event{"InputEventScreenDrag", args{"index": finger, "position": to, "relative": by}}
 }
 
 func namesOf(list []timed) args {

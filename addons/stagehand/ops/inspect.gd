@@ -37,7 +37,7 @@ class Listing:
 		var found := {}
 		for name: String in args.properties:
 			var walk := Properties._walk_from(node, name)
-			if walk.code == "ok" and walk.values[-1] != null:
+			if walk.code == "ok" and (args.nulls or walk.values[-1] != null):
 				found[name] = walk.values[-1]
 		return found
 

@@ -7,7 +7,7 @@ const Shown := preload("../tree/shown.gd")
 const Pointer := preload("../input/pointer.gd")
 const InputOps := preload("input.gd")
 
-## Each has a name, the events "down" and "up", and the seconds "at" and "until".
+## Each has a name, the events "down", "moves" and "up", and the seconds "at" and "until".
 static var _presses: Array[Dictionary] = []
 
 
@@ -64,6 +64,8 @@ static func _send_due() -> void:
 	var busy := {}
 	for press: Dictionary in _presses.duplicate():
 		if press.has("tick"):
+			while press.moves and now >= press.until - (press.moves.size() - 1) * press.pause:
+				InputOps.send({ "events": [press.moves.pop_front()] })
 			# The game must have had a physics tick to see it in.
 			if now >= press.until and tick > press.tick:
 				_end(press)
@@ -71,6 +73,7 @@ static func _send_due() -> void:
 		elif now >= press.at and not busy.has(press.name):
 			busy[press.name] = true
 			press.tick = tick
+			press.pause = (press.until - press.at) / maxi(1, press.moves.size())
 			press.until += maxf(0.0, _now() - press.at)
 			InputOps.send({ "events": [press.down] })
 

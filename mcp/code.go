@@ -1,0 +1,79 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/godot-stagehand/godot-stagehand/selector"
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+// maxCalled bounds the nodes that one call goes to.
+const maxCalled = 1000
+
+var blockedMethods = strings.Fields(`free queue_free set_script add_child remove_child queue_redraw notification
+	propagate_notification set_process set_physics_process call callv call_deferred set set_indexed propagate_call reparent`)
+
+type callArgs struct {
+	target
+	Method string            `json:"method" need:""`
+	Args   []json.RawMessage `json:"args" doc:"The method's arguments."`
+	All    bool              `json:"allow_multiple" doc:"Call it on every match."`
+}
+
+func (a callArgs) Check() error {
+	if strings.HasPrefix(a.Method, "_") || slices.Contains(blockedMethods, a.Method) {
+		return fmt.Errorf("the method %q is blocked", a.Method)
+	}
+	return needOne(a.Method != "", "method")
+}
+
+type evaluateArgs struct {
+	Expression string   `json:"expression" need:"" doc:"GDScript, with the node's members, singletons and autoloads in scope."`
+	Node       Selector `json:"context_node" default:"/root" doc:"A selector for the node."`
+}
+
+var codeOperations = []Operation{
+	OnGame(Operation{Tool: "godot_call_method", Action: "call_method", Command: "call <selector> <method>", Unsafe: true,
+		Codes: map[stagehand.Kind]Code{stagehand.ErrUnknown: MethodNotFound}, Doc: "Call a method of a node, and wait for a coroutine. Needs allow_unsafe."}, callMethod),
+
+	OnGame(Operation{Tool: "godot_evaluate", Action: "evaluate", Command: "eval <expression>", Unsafe: true,
+		Codes: map[stagehand.Kind]Code{stagehand.ErrInvalid: EvaluationFailed}, Doc: "Evaluate a GDScript expression. Needs allow_unsafe."},
+		func(_ *Call, g *stagehand.Game, a evaluateArgs) (any, error) {
+			return typed(a.Node.first(g).Eval(a.Expression)), nil
+		}),
+}
+
+func callMethod(_ *Call, g *stagehand.Game, a callArgs) (any, error) {
+	limit := 1
+	if a.All {
+		limit = maxCalled
+	}
+	nodes, count := a.Selector.all(g).Inspect(stagehand.Inspection{Limit: limit})
+	if err := guardNodes(nodes); err != nil {
+		return nil, err
+	} else if count == 0 {
+		return nil, a.Selector.notFound(g)
+	} else if a.All && count > limit {
+		return nil, Fail(InvalidParams, "%d nodes match, and the limit is %d", count, limit)
+	}
+	arguments := make([]any, len(a.Args))
+	for i, argument := range a.Args {
+		arguments[i] = argument
+	}
+	if !a.All {
+		return Fields{"success": true, "return_value": a.Selector.first(g).Call(a.Method, arguments...)}, nil
+	}
+	var results []Fields
+	for _, node := range nodes {
+		results = append(results, Fields{"node_path": node.Path, "return_value": at(g, node.Path).Call(a.Method, arguments...)})
+	}
+	return Fields{"success": true, "results": results}, nil
+}
+
+// at locates the node at a path that the game gave.
+func at(g *stagehand.Game, path string) *stagehand.Locator {
+	return g.Find(selector.Part{Kind: selector.Path, Value: path, Match: selector.Literal}.String())
+}

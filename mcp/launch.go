@@ -1,0 +1,117 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+// patience is the game time for which an action waits until it can land.
+const patience = 3 * time.Second
+
+// Launch holds the settings that godot_launch and a scenario's target share.
+type Launch struct {
+	Engine        string       `json:"godot_bin" doc:"The Godot program. The default is STAGEHAND_GODOT_BIN, GODOT_BIN, GODOT_PATH or godot on PATH."`
+	Host          string       `json:"host" default:"127.0.0.1" doc:"A launched game is always reached over loopback."`
+	Port          int          `json:"port" range:"0..65535" doc:"0 picks a free one."`
+	Headless      *bool        `json:"headless" doc:"true: no renderer, so no screenshots. false: a window on the desktop, if there is one. Left out: drawn on a private display."`
+	Unsafe        bool         `json:"allow_unsafe" doc:"Allow evaluate and call_method."`
+	Shared        bool         `json:"share_user_data" doc:"Use the player's real user://, and not a private one."`
+	ByEnvironment bool         `json:"env_only_activation" doc:"Has no effect, as a launch needs no addon."`
+	Quits         bool         `json:"quit_on_disconnect" default:"true" doc:"Has no effect: a launched game ends with its launcher."`
+	Scene         string       `json:"scene" doc:"The scene to start with, in place of the main one."`
+	Args          []string     `json:"extra_args" doc:"Arguments for the game."`
+	Seed          *int64       `json:"seed" doc:"Seeds the game's random numbers. The default is 1."`
+	Timeout       Milliseconds `json:"timeout_ms" default:"30000" range:"1000.." doc:"How long the start may take."`
+	ImportTimeout Milliseconds `json:"import_timeout_ms" default:"120000" range:"1000.." doc:"How long importing the project may take."`
+}
+
+// Start launches a project, or an exported game. It also returns warnings.
+func (l Launch) Start(ctx context.Context, project string, opts ...stagehand.Option) (*stagehand.Instance, []string, error) {
+	if ip := net.ParseIP(l.Host); l.Host != "localhost" && !ip.IsLoopback() && (ip == nil || os.Getenv("STAGEHAND_LAUNCH_ALLOW_REMOTE") != "1") {
+		return nil, nil, UsageFailure.Errorf("the host %q is not loopback; another IP address needs STAGEHAND_LAUNCH_ALLOW_REMOTE=1", l.Host)
+	}
+	display, warnings := l.display()
+	opts = append(append(opts, display...), stagehand.Engine(l.Engine), stagehand.Link(l.Port), stagehand.Scene(l.Scene), stagehand.Timeout(patience))
+	if len(l.Args) > 0 {
+		opts = append(opts, stagehand.Args("--"), stagehand.Args(l.Args...))
+	}
+	if l.Shared {
+		opts = append(opts, stagehand.ShareUserData())
+	}
+	if l.Seed != nil {
+		opts = append(opts, stagehand.Seed(*l.Seed))
+	}
+	var instance *stagehand.Instance
+	err := within(ctx, l.ImportTimeout, "import_timeout_ms", func(ctx context.Context) error { return l.importProject(ctx, project) })
+	if err == nil {
+		err = within(ctx, l.Timeout, "timeout_ms", func(ctx context.Context) (err error) {
+			instance, err = stagehand.Start(ctx, project, opts...)
+			return err
+		})
+	}
+	return instance, warnings, err
+}
+
+func (l Launch) display() ([]stagehand.Option, []string) {
+	_, noXvfb := exec.LookPath("Xvfb")
+	linux := runtime.GOOS == "linux"
+	switch {
+	case l.Headless != nil && *l.Headless:
+		return []stagehand.Option{stagehand.Headless()}, nil
+	case l.Headless != nil && (!linux || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""):
+		return []stagehand.Option{stagehand.Show()}, nil
+	case l.Headless == nil && linux && noXvfb != nil:
+		return []stagehand.Option{stagehand.Headless()}, []string{"Xvfb is not installed, so the game runs headless and cannot take screenshots"}
+	}
+	return nil, nil
+}
+
+// importProject gives the import a time limit of its own. The launch reports any other failure.
+func (l Launch) importProject(ctx context.Context, dir string) error {
+	project, unopened := godotproc.OpenProject(dir)
+	engine, unfound := godotproc.FindEngine(ctx, l.Engine)
+	if unopened != nil || unfound != nil {
+		return nil
+	}
+	release, err := engine.Import(ctx, project)
+	if err != nil {
+		return &stagehand.Error{Kind: stagehand.ErrLaunch, Reason: err.Error()}
+	}
+	release()
+	return nil
+}
+
+// within makes running out of time a failure to launch, and not a timeout of the whole call.
+func within(ctx context.Context, limit Milliseconds, name string, start func(context.Context) error) error {
+	bounded, cancel := context.WithTimeout(ctx, limit.Duration())
+	defer cancel()
+	err := start(bounded)
+	if err != nil && ctx.Err() == nil && errors.Is(bounded.Err(), context.DeadlineExceeded) {
+		return ConnectionFailure.Errorf("the game was not ready within its %s of %d: %w", name, limit, err)
+	}
+	return err
+}
+
+// Connect attaches to a running game, with the settings that operations expect.
+func Connect(ctx context.Context, host string, port int, token string, opts ...stagehand.Option) (*stagehand.Instance, error) {
+	instance, err := dial(ctx, net.JoinHostPort(host, fmt.Sprint(port)), token, append(opts, stagehand.Timeout(patience))...)
+	if err != nil && ctx.Err() == nil {
+		failed := Operation{Method: "connect"}.classify(ctx, err)
+		failed.Outcome = ConnectionFailure
+		return nil, failed
+	}
+	return instance, err
+}
+
+var dial = func(context.Context, string, string, ...stagehand.Option) (*stagehand.Instance, error) {
+	return nil, errors.New("attaching is not built yet")
+}

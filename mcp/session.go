@@ -1,0 +1,199 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+// DefaultInstance names the game of a call that gives no instance_id.
+const DefaultInstance = "default"
+
+// A Session runs operations on the games that it holds. It is safe for
+// concurrent use, and its zero value is ready.
+type Session struct {
+	// CallTimeout bounds a call that states no length of its own. Zero is no bound.
+	CallTimeout time.Duration
+	// The folders of baselines and of failed comparisons. The defaults are
+	// stagehand-baselines and stagehand-diffs.
+	BaselineDir, DiffDir string
+	// Alone is true if calls never overlap, so that a wait need not give way.
+	Alone bool
+
+	mu     sync.Mutex
+	games  map[string]*game
+	closed bool
+}
+
+// A game is an instance in a session.
+type game struct {
+	*stagehand.Instance
+	unsafe bool
+	// reported counts each of the game's errors as far as results have told of it.
+	reported map[stagehand.LogEntry]int
+}
+
+// Add gives the session a game, and closes the one that had this id. unsafe
+// allows the operations that run code, if the game does too.
+func (s *Session) Add(id string, instance *stagehand.Instance, unsafe bool) {
+	s.mu.Lock()
+	old := s.games[id]
+	if s.games == nil {
+		s.games = map[string]*game{}
+	}
+	if added := (&game{instance, unsafe && instance.Info().Unsafe, map[stagehand.LogEntry]int{}}); s.closed {
+		old = added
+	} else {
+		s.games[id] = added
+	}
+	s.mu.Unlock()
+	if old != nil {
+		_ = old.Close() // Its errors are of a game that is no longer wanted.
+	}
+}
+
+// remove closes a game, and reports whether there was one.
+func (s *Session) remove(id string) (bool, error) {
+	s.mu.Lock()
+	old := s.games[id]
+	delete(s.games, id)
+	s.mu.Unlock()
+	if old == nil {
+		return false, nil
+	}
+	return true, old.Close()
+}
+
+func (s *Session) ids() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.games))
+}
+
+func (s *Session) game(id string) (*game, error) {
+	s.mu.Lock()
+	found := s.games[id]
+	s.mu.Unlock()
+	if found == nil {
+		missing := ConnectionFailure.Errorf("not connected: there is no instance %q", id)
+		if missing.Next = suggest.Hint(id, s.ids()); missing.Next == "" {
+			missing.Next = "call godot_launch or godot_connect first"
+		}
+		return nil, missing
+	}
+	return found, nil
+}
+
+// Close ends the games that were launched, and leaves those that were attached to.
+func (s *Session) Close() error {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	ids := s.ids()
+	failures := make([]error, len(ids))
+	var closing sync.WaitGroup
+	for i, id := range ids {
+		closing.Go(func() { _, failures[i] = s.remove(id) })
+	}
+	closing.Wait()
+	return errors.Join(failures...)
+}
+
+// Run carries out a request. An assertion that fails has a reply beside its failure.
+func (s *Session) Run(ctx context.Context, request *Request) (reply Reply, failed *Error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	c := &Call{Context: ctx, Session: s, request: request, cancel: cancel}
+	c.Allow(0)
+	defer func() {
+		c.stopClock()
+		if value := recover(); value != nil {
+			reply, failed = Reply{}, InternalFailure.Errorf("%s panicked: %v\n%s", request.Method, value, debug.Stack())
+		}
+	}()
+	result, err := request.run(c, request.arguments)
+	reply, isReply := result.(Reply)
+	if !isReply {
+		reply.Data = result
+	}
+	if err != nil {
+		return reply, request.classify(ctx, err)
+	}
+	if fields, ok := reply.Data.(Fields); ok && len(c.raised) > 0 {
+		fields["game_errors"] = c.raised
+	}
+	return reply, nil
+}
+
+// A Call is one run of an operation. As a context, it ends at the call's deadline.
+type Call struct {
+	context.Context
+	Session *Session
+	request *Request
+	cancel  context.CancelCauseFunc
+	clock   *time.Timer
+	// raised are the game's errors that no earlier result has told of.
+	raised []stagehand.LogEntry
+}
+
+// Allow restarts the call's deadline, for work that takes d of game time.
+func (c *Call) Allow(d time.Duration) {
+	if c.stopClock(); c.Session.CallTimeout == 0 {
+		return
+	}
+	if d > 0 && c.Info().Lockstep {
+		d = 10 * min(d, 24*time.Hour) // A heavy game's frames take longer than they last.
+	}
+	limit := max(c.Session.CallTimeout, d+min(d, 2*time.Second))
+	c.clock = time.AfterFunc(limit, func() { c.cancel(fmt.Errorf("no answer in %v: %w", limit, context.DeadlineExceeded)) })
+}
+
+func (c *Call) stopClock() {
+	if c.clock != nil {
+		c.clock.Stop()
+	}
+}
+
+// Info is that of the call's game, or zero if there is none.
+func (c *Call) Info() stagehand.Info {
+	found, err := c.Session.game(c.request.instance)
+	if err != nil {
+		return stagehand.Info{}
+	}
+	info := found.Info()
+	info.Unsafe = found.unsafe
+	return info
+}
+
+// Try is [stagehand.Instance.Try] on the call's game.
+func (c *Call) Try(play func(*stagehand.Game)) error {
+	found, err := c.Session.game(c.request.instance)
+	if err != nil {
+		return err
+	}
+	if c.request.Unsafe && !found.unsafe {
+		off := RemoteFailure.Errorf("%s failed: unsafe methods are disabled", c.request.Method)
+		off.Next = "launch with allow_unsafe, or start the game with STAGEHAND_ALLOW_UNSAFE=1"
+		return off
+	}
+	return found.Try(c, func(g *stagehand.Game) {
+		play(g)
+		for _, raised := range g.Errors() {
+			key := raised
+			if key.Count = 0; found.reported[key] < raised.Count && len(c.raised) < maxRaised {
+				found.reported[key], c.raised = raised.Count, append(c.raised, raised)
+			}
+		}
+	})
+}
+
+// maxRaised bounds the errors that one result tells of. The next tells of more.
+const maxRaised = 5
