@@ -18,6 +18,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/release"
 )
 
 // oldestMinor is the oldest Godot 4 that can run the agent.
@@ -40,8 +42,9 @@ var (
 )
 
 // FindEngine returns the engine at path. With an empty path it takes the one
-// that STAGEHAND_GODOT_BIN, GODOT_BIN or GODOT_PATH names, and otherwise looks
-// on PATH and in the usual places. It refuses an engine before 4.3.
+// that STAGEHAND_GODOT_BIN, GODOT_BIN or GODOT_PATH names, or else the one that
+// "godot-stagehand install" was last run for, and otherwise looks on PATH and in
+// the usual places. It refuses an engine before 4.3.
 func FindEngine(ctx context.Context, path string) (*Engine, error) {
 	source := "the engine path"
 	for _, variable := range engineVariables {
@@ -60,7 +63,7 @@ func FindEngine(ctx context.Context, path string) (*Engine, error) {
 		return inspectEngine(ctx, found)
 	}
 	var refusals []error
-	for _, candidate := range slices.Concat(engineNames, installedEngines()) {
+	for _, candidate := range slices.Concat([]string{release.Chosen()}, engineNames, installedEngines()) {
 		if found, err := exec.LookPath(candidate); err == nil {
 			engine, err := inspectEngine(ctx, found)
 			if err == nil {
@@ -72,7 +75,7 @@ func FindEngine(ctx context.Context, path string) (*Engine, error) {
 	if len(refusals) > 0 {
 		return nil, refusals[0]
 	}
-	return nil, errors.New("found no Godot engine: install Godot 4.3 or later, and put it on PATH as godot or set GODOT_BIN to it")
+	return nil, errors.New("found no Godot engine: install Godot 4.3 or later, and put it on PATH as godot or set GODOT_BIN to it; \"godot-stagehand install\" downloads one")
 }
 
 func installedEngines() []string {
