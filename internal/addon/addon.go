@@ -272,6 +272,8 @@ type Status struct {
 	Edited []string
 	// Plugin and Autoload say what project.godot turns on.
 	Plugin, Autoload bool
+	// HasAutoloadScript is true if the file that the autoload names is there.
+	HasAutoloadScript bool
 }
 
 // IsNewer reports whether the addon is a later release than the embedded one.
@@ -297,7 +299,8 @@ func (p *project) status() Status {
 	_, hasAgent := p.files["agent.gd"]
 	s := Status{Version: plugin.text("plugin", "version"), Plugin: p.settings.hasPlugin()}
 	_, s.Autoload = p.settings.autoload(p.autoloadUID())
-	s.Original = p.record == nil && !hasAgent && (s.Version != "" || p.content(autoloadScript) != nil)
+	_, s.HasAutoloadScript = p.files[autoloadScript]
+	s.Original = p.record == nil && !hasAgent && (s.Version != "" || s.HasAutoloadScript)
 	if p.record != nil {
 		s.Edited = p.edited()
 	}
