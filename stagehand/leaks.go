@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
@@ -17,6 +16,11 @@ const (
 	// leakFrames lets deferred calls add their nodes, and queue_free remove its.
 	leakFrames = 2
 )
+
+func init() {
+	wordings["release_build"] = wording{ErrUnsupported, "", "a release build does not keep track of orphans", "use a debug export"}
+	wordings["no_leak_check"] = wording{ErrUnknown, "", "no leak check called {name} has been started", ""}
+}
 
 // Leaks compares a game's nodes with those at the start of a leak check. An
 // orphan is a node that is outside the tree and has not been freed.
@@ -64,31 +68,7 @@ func (l Leaks) String() string {
 // keeps the latest 16 checks. It takes no frames.
 func (g *Game) StartLeakCheck(name string) *Game {
 	g.t.Helper()
-	return g.act(fmt.Sprintf("StartLeakCheck(%q)", name), func(o *op) { o.startLeakCheck(name) })
-}
-
-func (o *op) startLeakCheck(name string) {
-	o.mustOr("leaks.start", args{"name": name}, func(sight) *Error {
-		return failure(ErrUnsupported, "a release build does not keep track of orphans").hint("use a debug export")
-	}, "release")
-}
-
-// mustOr is must for an operation that has codes of its own, which word words.
-func (o *op) mustOr(name string, arguments args, word func(sight) *Error, codes ...string) sight {
-	seen := o.ask(name, arguments)
-	if slices.Contains(codes, seen.Code) {
-		o.fail(word(seen))
-	} else if seen.Code != "ok" {
-		o.fail(refusalFor(seen).failed)
-	}
-	return seen
-}
-
-// notStarted words the code "not_started" for something that the game keeps by name.
-func notStarted(what, name string) func(sight) *Error {
-	return func(seen sight) *Error {
-		return failure(ErrInvalid, "the game has no %s called %q", what, name).hint(cmp.Or(suggest.Hint(name, seen.Names), "start it first"))
-	}
+	return g.act(fmt.Sprintf("StartLeakCheck(%q)", name), func(o *op) { o.must("leaks.start", args{"name": name}) })
 }
 
 // Leaks runs two frames, and returns the kinds of node that have grown in
@@ -103,7 +83,7 @@ func (g *Game) Leaks(name string) (leaks Leaks) {
 }
 
 func (o *op) leaks(name string) (l Leaks) {
-	seen := o.mustOr("leaks.compare", args{"name": name}, notStarted("leak check", name), "not_started")
+	seen := o.must("leaks.compare", args{"name": name})
 	o.check(ErrInternal, variant.IntoPartial(seen.Value, &l))
 	for _, leak := range l.Leaked {
 		l.Count += leak.Count
@@ -124,7 +104,7 @@ func (e *Expectation) ToLeakNoNodes(during func()) {
 	e.assert(call, func(o *op) {
 		e.requireGame(o)
 		o.require(during != nil, "there is no action to check")
-		o.startLeakCheck(name)
+		o.must("leaks.start", args{"name": name})
 	})
 	during()
 	e.assert(call, func(o *op) {

@@ -164,5 +164,5 @@ func TestLeaksAreNamed(t *testing.T) {
 	assert.Less(t, leaks.NodesAfter, leaks.NodesBefore)
 	require.Len(t, leaks.Leaked, 1, "freed nodes do not hide a leak")
 	assert.Equal(t, "RigidBody2D", leaks.Leaked[0].Class)
-	fails(t, game, ErrInvalid, func(g *Game) { g.Leaks("swop") }, `did you mean "swap"`)
+	fails(t, game, ErrUnknown, func(g *Game) { g.Leaks("swop") }, `did you mean "swap"`)
 }

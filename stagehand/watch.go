@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/conditions"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
@@ -25,8 +26,60 @@ type Event struct {
 	Frame int
 	// Args are a signal's arguments. For a sound they are its file (or else the
 	// name of its player), that player, and every file that it may have been. For an animation they are its name and
-	// the node that plays it.
+	// the node that plays it. For a property they are its new value and its node. For
+	// a condition they are whether it now holds, the node, and the property's value.
 	Args []Value
+}
+
+// maxEvents is how many events of a watch are kept.
+const maxEvents = 10_000
+
+// WatchProperty collects the changes of a property, named as for [Locator.Get],
+// in up to 1,000 matching nodes. They are read at the end of every frame, and a
+// node that matches only later gives its first value too. It takes no frames.
+func (l *Locator) WatchProperty(property string) *Watch {
+	l.game.t.Helper()
+	return l.follow(fmt.Sprintf("WatchProperty(%q)", property), func(o *op) conditions.Condition {
+		return conditions.Condition{Property: o.properties([]string{property})[0]}
+	})
+}
+
+// WatchCondition is [Locator.WatchProperty] for the moments at which a condition
+// comes to hold, now included, and at which it ceases to. A condition is a
+// property, one of == != < <= > >= and contains, and a JSON value:
+// `position.y > 500`, `state == "dead"`.
+func (l *Locator) WatchCondition(condition string) *Watch {
+	l.game.t.Helper()
+	return l.follow(fmt.Sprintf("WatchCondition(%.200q)", condition), func(o *op) conditions.Condition {
+		c, err := conditions.Parse(condition)
+		o.check(ErrInvalid, err)
+		return c
+	})
+}
+
+func (l *Locator) follow(call string, what func(*op) conditions.Condition) (w *Watch) {
+	l.game.t.Helper()
+	l.do(call, func(o *op) {
+		c := what(o)
+		seen := o.must("watch.follow", l.query(args{"name": c.Property, "comparison": c.Comparison, "wanted": c.Wanted}))
+		w = &Watch{subject: l.then(call), run: o.in.run, id: args{"id": seen.Value}}
+	})
+	return w
+}
+
+func init() {
+	wordings["no_watch"] = wording{ErrInvalid, "", "there is no such watch: it was stopped, or never started", ""}
+	wordings["too_many_watches"] = wording{ErrInvalid, "", "64 properties are being watched, which is the limit", "stop a watch"}
+	wordings["too_many_nodes"] = wording{ErrInvalid, "", "{detail} nodes match, and a watch follows at most 1,000", "narrow the selector"}
+}
+
+// ID returns the number by which [Game.WatchByID] finds the watch.
+func (w *Watch) ID() int { return int(w.id["id"].(int64)) }
+
+// WatchByID returns a watch that was made through another handle on the game,
+// such as that of an earlier Try. It does not touch the game.
+func (g *Game) WatchByID(id int) *Watch {
+	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id)}}
 }
 
 // Watch collects the emissions of one of the node's signals. It first advances
@@ -63,7 +116,11 @@ func (o *op) watch(l *Locator, kind, name string) *Watch {
 
 func (w *Watch) ask(o *op) sight {
 	o.require(w.run == o.in.run, "the watch ended when the game was restarted")
-	return o.must("watch.count", w.id)
+	seen := o.ask("watch.count", w.id)
+	if seen.Code != "ok" && seen.Code != "not_found" { // A node may yet come to match.
+		o.fail(refusalFor(seen).failed)
+	}
+	return seen
 }
 
 // Count returns how many events there have been. It takes no frames.
@@ -134,6 +191,7 @@ func (e *Expectation) awaitEvent(o *op, w *Watch, wanted string, fits func(Event
 		for events := w.fetch(o); checked < len(events); checked++ {
 			found = found || fits(events[checked])
 		}
+		o.require(found || seen.Count <= maxEvents, "there have been %s, and only the first 10,000 are kept to be checked", times(seen.Count))
 		return claim{found, times(seen.Count), func() *Error {
 			failed := failure(ErrAssertion, "there has not been %s", wanted)
 			if found {

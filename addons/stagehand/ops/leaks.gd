@@ -50,7 +50,7 @@ class Tally:
 
 static func start(args: Dictionary) -> Dictionary:
 	if not OS.is_debug_build():
-		return { "code": "release" }
+		return { "code": "release_build" }
 	if _checks.size() >= MAX_CHECKS and not _checks.has(args.name):
 		_checks.erase(_checks.keys()[0])
 	_checks[args.name] = _take()
@@ -59,7 +59,7 @@ static func start(args: Dictionary) -> Dictionary:
 
 static func compare(args: Dictionary) -> Dictionary:
 	if not _checks.has(args.name):
-		return { "code": "not_started", "names": _checks.keys() }
+		return { "code": "no_leak_check", "detail": args.name, "names": _checks.keys() }
 	var before: Array[Tally] = _checks[args.name]
 	var now := _take()
 	var leaked := now[0].growth(before[0], false) + now[1].growth(before[1], true)

@@ -1,6 +1,8 @@
 extends RefCounted
-## Operations that collect events from now on: a signal, the sounds or the animations.
+## Operations that collect events from now on: a signal, the sounds, the animations, or the
+## changes of a property.
 
+const Loader := preload("../core/loader.gd")
 const Census := preload("../core/census.gd")
 const Clock := preload("../core/clock.gd")
 const Journal := preload("../core/journal.gd")
@@ -9,8 +11,11 @@ const Query := preload("../tree/query.gd")
 
 ## The arguments of later events are counted but not kept.
 const MAX_KEPT := 10000
+## The most watches of properties at once, as each costs time on every frame.
+const MAX_FOLLOWERS := 64
 
 static var _watches := {}
+static var _last_id := 0
 
 
 class Watch:
@@ -24,6 +29,10 @@ class Watch:
 	var poll: Callable
 	## What each node was playing at the end of the last frame.
 	var playing := {}
+	## What reads the nodes, in a watch of a property.
+	var follower: RefCounted
+	## An attached game has run frames that the agent did not count.
+	var _first_frame := Clock.frame - Engine.get_process_frames()
 
 	func hear(
 			a: Variant = NONE, b: Variant = NONE, c: Variant = NONE, d: Variant = NONE,
@@ -34,7 +43,7 @@ class Watch:
 		if events.size() < MAX_KEPT:
 			var passed := [a, b, c, d, e, f, g, h, i, j, k, l].filter(func(v: Variant) -> bool: return not is_same(v, NONE))
 			# Encoded now, as the game may go on to change or free them.
-			events.append({ "frame": Engine.get_process_frames() + 1, "encoded": var_to_bytes(Values.result(passed)) })
+			events.append({ "frame": _first_frame + Engine.get_process_frames(), "encoded": var_to_bytes(Values.result(passed)) })
 
 	func holds(node: Node) -> bool:
 		return is_instance_valid(scope) and (scope == node or scope.is_ancestor_of(node))
@@ -97,19 +106,35 @@ static func start(args: Dictionary) -> Dictionary:
 			Query.root.get_tree().node_added.connect(watch.on_node_added)
 			for mixer: Node in Query.below(Query.root, "AnimationMixer"):
 				watch.on_node_added(mixer)
-	_watches[watch.get_instance_id()] = watch
-	return { "code": "ok", "value": watch.get_instance_id() }
+	return _add(watch)
+
+
+## Starts a watch of a property, or of a condition on one, in every node that matches.
+static func follow(args: Dictionary) -> Dictionary:
+	if _watches.values().filter(func(other: Watch) -> bool: return other.follower != null).size() >= MAX_FOLLOWERS:
+		return { "code": "too_many_watches" }
+	var watch := Watch.new()
+	watch.follower = Loader.module("world/follower").new(args, watch.hear)
+	if watch.follower.problem.get("code", "not_found") != "not_found":
+		return watch.follower.problem
+	watch.poll = watch.follower.poll
+	# Every frame is looked at now, so each must end with its layout done.
+	Census.has_drawn = true
+	Clock.each_frame.append(watch.poll)
+	return _add(watch)
 
 
 static func count(args: Dictionary) -> Dictionary:
-	var watch: Watch = _watches[args.id]
+	var watch: Watch = _watches.get(args.id)
+	if watch == null:
+		return { "code": "no_watch" }
 	if watch.poll.is_valid():
 		watch.poll.call()
-	return { "code": "ok", "count": watch.count }
+	return watch.follower.problem if watch.follower and watch.follower.problem else { "code": "ok", "count": watch.count }
 
 
 static func events(args: Dictionary) -> Dictionary:
-	return { "code": "ok", "value": _watches[args.id].events.slice(args.from) }
+	return { "code": "ok", "value": _watches[args.id].events.slice(args.from) if _watches.has(args.id) else [] }
 
 
 ## Freeing a watch disconnects it.
@@ -121,6 +146,12 @@ static func stop(args: Dictionary) -> Dictionary:
 ## Reports a number that changes whenever the game may have printed.
 static func printed(_args: Dictionary) -> Dictionary:
 	return { "code": "ok", "count": Journal.line_count if Journal.is_listening() else Clock.frame }
+
+
+static func _add(watch: Watch) -> Dictionary:
+	_last_id += 1
+	_watches[_last_id] = watch
+	return { "code": "ok", "value": _last_id }
 
 
 ## What is playing already did not start during the watch.
