@@ -113,7 +113,7 @@ func connect(c *Call, a connectArgs) (any, error) {
 	} else if a.Port == 0 || a.Port == defaultPort {
 		a.Port, warning = defaultPort, "\nWarning: 26700 is the default port, which other games may use too. Give each its own STAGEHAND_PORT."
 	}
-	instance, err := Connect(c, a.Host, a.Port, a.Token, stagehand.AllowErrors())
+	instance, err := Connect(c, a.Host, a.Port, a.Token, 0, stagehand.AllowErrors())
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"os"
 	"os/exec"
@@ -102,8 +104,12 @@ func within(ctx context.Context, limit Milliseconds, name string, start func(con
 }
 
 // Connect attaches to a running game, with the settings that operations expect.
-func Connect(ctx context.Context, host string, port int, token string, opts ...stagehand.Option) (*stagehand.Instance, error) {
-	instance, err := dial(ctx, net.JoinHostPort(host, fmt.Sprint(port)), token, append(opts, stagehand.Timeout(patience))...)
+// A limit of zero leaves the time to ctx.
+func Connect(ctx context.Context, host string, port int, token string, limit Milliseconds, opts ...stagehand.Option) (instance *stagehand.Instance, err error) {
+	err = within(ctx, cmp.Or(limit, math.MaxInt32), "timeout_ms", func(ctx context.Context) error {
+		instance, err = dial(ctx, net.JoinHostPort(host, fmt.Sprint(port)), token, append(opts, stagehand.Timeout(patience))...)
+		return err
+	})
 	if err != nil && ctx.Err() == nil {
 		failed := Operation{Method: "connect"}.classify(ctx, err)
 		failed.Outcome = ConnectionFailure

@@ -79,6 +79,18 @@ func jsonType(t reflect.Type) string {
 // IsList reports whether p is an array of strings.
 func (p Param) IsList() bool { return p.Type == "array" && jsonType(p.goType.Elem()) == "string" }
 
+// Members lists the fields of an object, or of the objects in an array.
+func (p Param) Members() []Param {
+	t := p.goType
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	return paramsOf(t)
+}
+
 // bounds returns the ends of p's range, or nil for one that is open.
 func (p Param) bounds() (ends [2]*float64) {
 	low, high, _ := strings.Cut(p.Range, "..")

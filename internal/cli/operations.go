@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/godot-stagehand/godot-stagehand/mcp"
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+// A remote is the running game that a one-shot command goes to.
+type remote struct {
+	host, token string
+	port        int
+	timeout     time.Duration
+}
+
+// addOperation makes a command of one row of the table.
+func addOperation(parent *cobra.Command, op mcp.Operation) {
+	usage := strings.Fields(op.Command)
+	for len(usage) > 1 && !strings.HasPrefix(usage[1], "<") {
+		parent, usage = group(parent, usage[0]), usage[1:]
+	}
+	var to remote
+	cmd := &cobra.Command{Use: strings.Join(usage, " "), Short: op.Doc, Args: cobra.ExactArgs(len(usage) - 1), ValidArgsFunction: cobra.NoFileCompletions}
+	for _, p := range op.Params() {
+		if !slices.Contains(usage, "<"+p.Name+">") {
+			addFlag(cmd, p)
+		}
+	}
+	cmd.Flags().StringVar(&to.host, "host", "127.0.0.1", "The game's host.")
+	cmd.Flags().IntVar(&to.port, "port", 0, "The game's port. Required.")
+	cmd.Flags().StringVar(&to.token, "token", "", "The game's token. The default is STAGEHAND_AUTH_TOKEN.")
+	cmd.Flags().DurationVar(&to.timeout, "timeout", 30*time.Second, "How long the whole command may take.")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		request, err := bind(op, cmd, usage[1:], args)
+		if err != nil {
+			return mcp.UsageFailure.Errorf("%w", err)
+		}
+		return to.run(cmd, request)
+	}
+	parent.AddCommand(cmd)
+}
+
+// group returns the command that only holds others, such as "input".
+func group(parent *cobra.Command, name string) *cobra.Command {
+	if at := slices.IndexFunc(parent.Commands(), func(c *cobra.Command) bool { return c.Name() == name }); at >= 0 {
+		return parent.Commands()[at]
+	}
+	cmd := &cobra.Command{Use: name, Short: "See '" + name + " --help' for its commands.", Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error {
+		return mcp.UsageFailure.Errorf("%s needs a subcommand; see '%s --help'", name, cmd.CommandPath())
+	}}
+	parent.AddCommand(cmd)
+	return cmd
+}
+
+func addFlag(cmd *cobra.Command, p mcp.Param) {
+	if p.Type == "boolean" {
+		cmd.Flags().Bool(p.Flag, p.Default == "true", p.Doc)
+		return
+	}
+	form := map[string]string{"string": "text", "number": "number"}[p.Type]
+	if p.IsList() {
+		form = "list"
+	}
+	doc := strings.TrimSpace(fmt.Sprintf("%s %s", p.Doc, strings.Join(p.Enum, "|")))
+	cmd.Flags().Var(&rawFlag{strings.Trim(p.Default, `"`), cmp.Or(form, "JSON")}, p.Flag, doc)
+	_ = cmd.RegisterFlagCompletionFunc(p.Flag, cobra.FixedCompletions(p.Enum, cobra.ShellCompDirectiveDefault)) // The flag exists.
+}
+
+// A rawFlag keeps its text for the operation to check.
+type rawFlag struct{ text, form string }
+
+func (f *rawFlag) String() string { return f.text }
+func (f *rawFlag) Type() string   { return f.form }
+
+func (f *rawFlag) Set(text string) error {
+	f.text = text
+	return nil
+}
+
+func bind(op mcp.Operation, cmd *cobra.Command, positional, args []string) (*mcp.Request, error) {
+	given := map[string]any{}
+	for _, p := range op.Params() {
+		if at := slices.Index(positional, "<"+p.Name+">"); at >= 0 {
+			given[p.Name] = valueOf(p, args[at])
+		} else if flag := cmd.Flags().Lookup(p.Flag); flag.Changed {
+			given[p.Name] = valueOf(p, flag.Value.String())
+		}
+	}
+	data, err := json.Marshal(given)
+	if err != nil {
+		return nil, err
+	}
+	request, err := op.Bind(data, false)
+	for _, p := range op.Params() {
+		if err != nil && cmd.Flags().Lookup(p.Flag) != nil && strings.IndexAny(strings.TrimPrefix(err.Error(), p.Name), " :[") == 0 {
+			return nil, errors.New("--" + p.Flag + strings.TrimPrefix(err.Error(), p.Name))
+		}
+	}
+	return request, err
+}
+
+// valueOf reads text as JSON where that is wanted and possible, and otherwise as a string.
+func valueOf(p mcp.Param, text string) any {
+	switch {
+	case p.IsList():
+		items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+		for i := range items {
+			items[i] = strings.TrimSpace(items[i])
+		}
+		return items
+	case p.Type != "string" && json.Valid([]byte(text)):
+		return json.RawMessage(text)
+	}
+	return text
+}
+
+func (to remote) run(cmd *cobra.Command, request *mcp.Request) error {
+	token := cmp.Or(to.token, os.Getenv("STAGEHAND_AUTH_TOKEN"))
+	switch {
+	case to.port < 1 || to.port > 65535:
+		return mcp.UsageFailure.Errorf("--port is required, from 1 to 65535")
+	case token == "":
+		return mcp.UsageFailure.Errorf("there is no token: give --token, or set STAGEHAND_AUTH_TOKEN")
+	}
+	ctx, cancel := bounded(cmd.Context(), to.timeout)
+	defer cancel()
+	instance, err := mcp.Connect(ctx, to.host, to.port, token, 0, stagehand.AllowErrors())
+	if err != nil {
+		return mcp.Classify(ctx, err)
+	}
+	session := &mcp.Session{Alone: true}
+	defer session.Close()
+	session.Add(mcp.DefaultInstance, instance, true)
+	reply, failed := session.Run(ctx, request)
+	if reply.Data != nil {
+		err = printJSON(cmd, reply.Data)
+	}
+	if failed != nil {
+		return fmt.Errorf("%s: %w", cmp.Or(request.Action, cmd.Name()), failed)
+	}
+	return err
+}
+
+// bounded applies a --timeout, of which zero means none.
+func bounded(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the --timeout of %v has passed: %w", timeout, context.DeadlineExceeded))
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// respelled lets a flag have one dash or two, as Go's own flags do, and lets a
+// positional argument be a negative number.
+func respelled(cmd *cobra.Command, args []string) []string {
+	words := 0
+	for ; words < len(args); words++ {
+		at := slices.IndexFunc(cmd.Commands(), func(sub *cobra.Command) bool { return sub.Name() == args[words] })
+		if at < 0 {
+			break
+		}
+		cmd = cmd.Commands()[at]
+	}
+	if words == 0 && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		return args // It is one of cobra's own commands, or none.
+	}
+	flags, positional := append([]string{}, args[:words]...), []string{"--"}
+	for i := words; i < len(args); i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		_, notNumber := strconv.ParseFloat(args[i], 64)
+		switch flag := cmd.Flags().Lookup(name); {
+		case args[i] == "--":
+			return slices.Concat(flags, positional, args[i+1:])
+		case !strings.HasPrefix(args[i], "-") || notNumber == nil || name == "":
+			positional = append(positional, args[i])
+		case len(name) == 1:
+			flags = append(flags, args[i])
+		case flag != nil && flag.NoOptDefVal == "" && !hasValue:
+			if flags = append(flags, "--"+name); i+1 == len(args) {
+				return flags // Its value is missing, which cobra reports.
+			}
+			i++
+			flags = append(flags, args[i])
+		default:
+			flags = append(flags, "--"+strings.TrimLeft(args[i], "-"))
+		}
+	}
+	return append(flags, positional...)
+}

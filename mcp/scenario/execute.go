@@ -1,0 +1,214 @@
+package scenario
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/mcp"
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+const (
+	callTime     = 30 * time.Second
+	teardownTime = 15 * time.Second
+)
+
+// Options override a scenario's own settings, and say where its results go.
+type Options struct {
+	// OutDir gets every report, the log, the trace and the pictures. JSON and
+	// JUnit are files for those reports alone.
+	OutDir, JSON, JUnit string
+	BaselineDir, Engine string
+	Project, Token      string
+	// AllowErrors adds to the target's allow_errors.
+	AllowErrors []string
+	// Progress gets a line for each step.
+	Progress io.Writer
+}
+
+// An execution is one run of a scenario.
+type execution struct {
+	*Scenario
+	Options
+	report   *Report
+	session  *mcp.Session
+	instance *stagehand.Instance
+	// output is what a launched engine has printed.
+	output string
+}
+
+// Execute runs the scenario, tears it down and writes its results, also if ctx ends.
+func (s *Scenario) Execute(ctx context.Context, options Options) *Report {
+	e := &execution{Scenario: s, Options: options, report: newReport(s)}
+	e.session = &mcp.Session{
+		CallTimeout: callTime, Alone: true,
+		BaselineDir: cmp.Or(options.BaselineDir, s.beside(s.BaselineDir)), DiffDir: s.beside("stagehand-diffs"),
+	}
+	if e.OutDir != "" {
+		e.session.DiffDir = filepath.Join(e.OutDir, "diffs")
+	}
+	if err := e.open(ctx); err != nil {
+		if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
+			e.output = failed.Output()
+		}
+		failed := mcp.Classify(ctx, err)
+		e.report.fail(map[bool]string{true: "setup", false: "connect"}[failed.Outcome == mcp.UsageFailure], nil, failed)
+	} else {
+		e.play(ctx)
+		e.close(ctx)
+	}
+	e.report.finish()
+	e.writeResults()
+	return e.report
+}
+
+func (e *execution) open(ctx context.Context) (err error) {
+	t := e.Target
+	var opts []stagehand.Option
+	for _, allowed := range t.AllowErrors {
+		opts = append(opts, stagehand.AllowErrors(string(allowed)))
+	}
+	if len(e.AllowErrors) > 0 {
+		opts = append(opts, stagehand.AllowErrors(e.AllowErrors...))
+	}
+	if e.OutDir != "" {
+		opts = append(opts, stagehand.KeepTrace())
+	}
+	if t.Mode == "launch" {
+		t.Launch.Timeout, t.Engine = t.Timeout, cmp.Or(e.Engine, t.Engine)
+		e.instance, e.report.Warnings, err = t.Start(ctx, cmp.Or(e.Project, e.beside(t.Project)), opts...)
+	} else {
+		e.instance, err = e.connect(ctx, opts)
+	}
+	if err != nil {
+		return err
+	}
+	e.session.Add(mcp.DefaultInstance, e.instance, t.Unsafe || t.Mode == "connect")
+	info := e.instance.Info()
+	host, port, _ := net.SplitHostPort(info.Addr) // It has been listened on, or dialed.
+	e.report.EngineVersion, e.report.AddonVersion, e.report.Target.Host = info.EngineVersion, info.AddonVersion, host
+	if e.report.Target.Port, _ = strconv.Atoi(port); info.Launched {
+		e.report.Target.PID = info.PID
+	}
+	return nil
+}
+
+func (e *execution) connect(ctx context.Context, opts []stagehand.Option) (*stagehand.Instance, error) {
+	t := e.Target
+	if e.Project != "" {
+		return nil, mcp.UsageFailure.Errorf("--project-path does not apply in connect mode")
+	}
+	if e.Token == "" && t.TokenEnv != "" && os.Getenv(t.TokenEnv) == "" {
+		return nil, mcp.ConnectionFailure.Errorf("target.token_env names %s, which is empty", t.TokenEnv)
+	}
+	token := cmp.Or(e.Token, os.Getenv(t.TokenEnv), t.Token, os.Getenv("STAGEHAND_AUTH_TOKEN"))
+	if token == "" {
+		return nil, mcp.ConnectionFailure.Errorf("there is no token: give --token, target.token_env, target.token or STAGEHAND_AUTH_TOKEN")
+	}
+	return mcp.Connect(ctx, t.Host, t.Port, token, t.Timeout, opts...)
+}
+
+func (e *execution) play(ctx context.Context) {
+	for i, step := range e.Steps {
+		if !e.runStep(ctx, "step", step, &e.report.Steps[i]) {
+			break
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), teardownTime)
+	defer cancel()
+	for i, step := range e.Teardown {
+		e.runStep(ctx, "teardown", step, &e.report.Teardown[i])
+	}
+}
+
+// runStep reports whether the run goes on.
+func (e *execution) runStep(ctx context.Context, phase string, step step, result *StepResult) bool {
+	began := time.Now()
+	reply, failed := e.session.Run(ctx, step.request)
+	if failed == nil && step.Action == "screenshot" && e.OutDir != "" {
+		path := filepath.Join(e.OutDir, "screenshots", pictureName(phase, step, result.Index))
+		if err := files.Write(path, reply.Images[0]); err != nil {
+			failed = mcp.InternalFailure.Errorf("%w", err)
+		} else {
+			reply.Data.(mcp.Fields)["path"] = path
+		}
+	}
+	e.report.record(phase, step, result, began, reply.Data, failed)
+	if e.Progress != nil {
+		fmt.Fprintf(e.Progress, "%s %d %s: %s (%d ms)\n", phase, result.Index, result.Name, result.Status, result.DurationMS)
+	}
+	goesOn := failed == nil || step.Continue && ctx.Err() == nil
+	// An error in the game's scripts is not the step's own, so the step cannot excuse it.
+	if !goesOn || failed != nil && failed.Code == mcp.ScriptError {
+		e.report.fail(phase, result, failed)
+	}
+	return goesOn
+}
+
+var unsafeInName = regexp.MustCompile(`[^\w-]`)
+
+func pictureName(phase string, step step, index int) string {
+	var with struct{ Output string }
+	_ = json.Unmarshal(step.With, &with) // It has been checked, or is absent.
+	return cmp.Or(with.Output, cmp.Or(unsafeInName.ReplaceAllString(step.Name, "_"), fmt.Sprint(phase, "-", index))+".png")
+}
+
+// close ends the game. An error of its last moments fails the run too.
+func (e *execution) close(ctx context.Context) {
+	var err error
+	if e.OutDir == "" {
+		err = e.instance.Close()
+	} else {
+		path := filepath.Join(e.OutDir, "trace.html")
+		os.Remove(path) // That of an earlier run must not pass for this one's.
+		err = e.instance.CloseToTrace(ctx, path, e.Name, e.report.Err())
+		if _, missing := os.Stat(path); missing == nil {
+			e.report.Artifacts["trace"] = path
+		}
+	}
+	if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
+		e.report.fail("teardown", nil, mcp.Classify(context.Background(), err))
+	} else if err != nil {
+		e.report.lose(err)
+	}
+	e.output = e.instance.Output()
+}
+
+// writeResults writes the report last, so that it tells of the others.
+func (e *execution) writeResults() {
+	r := e.report
+	write := func(key, name, also string, content func() ([]byte, error)) {
+		paths := []string{also}
+		if e.OutDir != "" {
+			paths = append(paths, filepath.Join(e.OutDir, name))
+		}
+		for _, path := range paths {
+			if path == "" {
+				continue
+			}
+			r.Artifacts[key] = path
+			data, err := content()
+			if err = cmp.Or(err, files.Write(path, data)); err != nil {
+				delete(r.Artifacts, key)
+				r.lose(err)
+			}
+		}
+	}
+	if e.Target.Mode == "launch" {
+		write("godot_log", "godot.log", "", func() ([]byte, error) { return []byte(e.output), nil })
+	}
+	write("rpc_trace", "rpc-trace.json", "", func() ([]byte, error) { return mcp.Marshal(r.RPC, "  ") })
+	write("junit", "junit.xml", e.JUnit, r.junit)
+	write("report", "report.json", e.JSON, func() ([]byte, error) { return mcp.Marshal(r, "  ") })
+}
