@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -213,7 +214,12 @@ func (p *project) write() (err error) {
 		if err := p.draftSettings(); err != nil {
 			return err
 		}
-		renames = append(renames, [2]string{draftSettings, settingsFile})
+		// Whenever project.godot has our lines, the record of them is there too.
+		at := 0
+		if _, stays := p.files[recordName]; stays {
+			at = len(renames)
+		}
+		renames = slices.Insert(renames, at, [2]string{draftSettings, settingsFile})
 	}
 	for i, rename := range renames {
 		if err := p.root.Rename(rename[0], rename[1]); err != nil {
