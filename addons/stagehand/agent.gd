@@ -1,5 +1,5 @@
 extends RefCounted
-## Sets the agent up before any of the game's code runs, and takes it down after.
+## Sets the agent up as the game starts, and takes it down after.
 ##
 ## The agent adds no node to the tree, so pausing and scene changes do not reach it.
 
@@ -12,11 +12,32 @@ const Drawing := preload("draw/drawing.gd")
 const Pointer := preload("input/pointer.gd")
 const RandomShim := preload("shims/random.gd")
 
+## The exit code of an attached game that cannot open its port.
+const CANNOT_LISTEN := 70
+
 static var _stopped := false
+
+
+## Starts from the installed addon's autoload: in an attached game, or in a launched export.
+static func join(tree: SceneTree) -> void:
+	if not Loader.config.attached:
+		start(tree)
+	elif Server.start(tree):
+		Engine.set_meta(&"stagehand_agent", true)
+		# The token has been printed by now, so it stays out of the journal.
+		Journal.start()
+		Census.start(tree)
+		Drawing.start(tree)
+		Pointer.start(tree.root)
+	else:
+		tree.quit(CANNOT_LISTEN)
+		return
+	tree.root.tree_exited.connect(stop)
 
 
 static func start(tree: SceneTree) -> void:
 	var config: Dictionary = Loader.config
+	Engine.set_meta(&"stagehand_agent", true)
 	if not OS.get_user_data_dir().begins_with(config.home):
 		_refuse("user:// is not private: it is " + OS.get_user_data_dir())
 	if not Server.start(tree) or not Lifeline.start():

@@ -33,7 +33,8 @@ static func _on_node_added(node: Node) -> void:
 		node.tree_exiting.connect(func() -> void: list.erase(node), CONNECT_ONE_SHOT)
 		# A real renderer takes one random number for each emitter. Keep in step with it.
 		if is_same(list, particles) and DisplayServer.get_name() == "headless" and not node.is_node_ready():
-			randi()
+			if not Loader.config.attached:
+				randi()
 	elif list and node is LinkButton:
 		Loader.module("shims/desktop").watch_link(node)
 	elif list and not node.is_node_ready():
@@ -52,4 +53,6 @@ static func _list_for(node: Node) -> Variant:
 		return viewports
 	if node is ReflectionProbe:
 		return probes
+	if Loader.config.attached:
+		return false
 	return node is HTTPRequest or node is LinkButton or node is NavigationRegion2D or node is NavigationRegion3D

@@ -1,5 +1,5 @@
 extends RefCounted
-## One WebSocket to the test process.
+## One WebSocket to Go.
 
 const Loader := preload("loader.gd")
 
@@ -28,6 +28,22 @@ func open(path: String, inbound: int) -> bool:
 	return is_open()
 
 
+## Begins the handshake with a client of an attached game. [method is_open] carries it on.
+func accept(stream: StreamPeerTCP) -> void:
+	_peer.inbound_buffer_size = MAX_REQUEST + (1 << 10)
+	_peer.outbound_buffer_size = MAX_REPLY
+	_peer.accept_stream(stream)
+
+
+func was_closed_cleanly() -> bool:
+	const NORMAL_CLOSURE := 1000
+	return _peer.get_close_code() == NORMAL_CLOSURE
+
+
+func has_message() -> bool:
+	return _peer.get_available_packet_count() > 0
+
+
 func is_open() -> bool:
 	_peer.poll()
 	return _peer.get_ready_state() == WebSocketPeer.STATE_OPEN
@@ -35,9 +51,23 @@ func is_open() -> bool:
 
 ## Sends a message, and returns when all of it has left.
 func send(message: PackedByteArray) -> void:
-	if _peer.get_ready_state() == WebSocketPeer.STATE_OPEN and _peer.send(message) == OK:
-		while _peer.get_current_outbound_buffered_amount() > 0 and is_open():
-			OS.delay_usec(20)
+	if post(message):
+		flush(-1)
+
+
+## Sends as much as fits now. The rest leaves with later calls of [method is_open].
+func post(message: PackedByteArray) -> bool:
+	return _peer.get_ready_state() == WebSocketPeer.STATE_OPEN and _peer.send(message) == OK
+
+
+## Waits until all has left, or for [param deadline] unless that is negative.
+func flush(deadline: int) -> void:
+	while is_sending() and is_open() and (deadline < 0 or Time.get_ticks_usec() < deadline):
+		OS.delay_usec(20)
+
+
+func is_sending() -> bool:
+	return _peer.get_ready_state() == WebSocketPeer.STATE_OPEN and _peer.get_current_outbound_buffered_amount() > 0
 
 
 ## Waits for a message. It returns nothing if the link closes, or once the wall clock
@@ -47,10 +77,15 @@ func receive(deadline: int) -> PackedByteArray:
 	while is_open():
 		if _peer.get_available_packet_count() > 0:
 			return _peer.get_packet()
-		var now := Time.get_ticks_usec()
-		if deadline >= 0 and now >= deadline:
+		if deadline >= 0 and Time.get_ticks_usec() >= deadline:
 			break
-		if now - since > SPIN_USEC:
-			var nap := mini((now - since) >> 4, LONGEST_NAP_USEC)
-			OS.delay_usec(nap if deadline < 0 else mini(nap, deadline - now))
+		nap(since, deadline)
 	return PackedByteArray()
+
+
+## Sleeps the longer, the longer it has been quiet.
+static func nap(quiet_since: int, deadline: int) -> void:
+	var now := Time.get_ticks_usec()
+	if now - quiet_since > SPIN_USEC:
+		var length := mini((now - quiet_since) >> 4, LONGEST_NAP_USEC)
+		OS.delay_usec(length if deadline < 0 else clampi(deadline - now, 0, length))

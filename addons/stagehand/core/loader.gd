@@ -5,7 +5,7 @@ extends RefCounted
 
 const WARNINGS: String = "debug/gdscript/warnings/enable"
 
-## The settings that Go passed to this run.
+## The settings that Go passed to this run, or else those of an attached game.
 static var config: Dictionary = _read_config()
 static var _modules: Dictionary = {}
 
@@ -37,6 +37,22 @@ static func _set_warnings(enabled: Variant) -> void:
 
 static func _read_config() -> Dictionary:
 	var encoded: String = OS.get_environment("STAGEHAND_AGENT")
+	if encoded.is_empty():
+		return _attached_config()
+	OS.unset_environment("STAGEHAND_AGENT_DIR")
 	# It holds the token, which the game and its child processes need not see.
 	OS.unset_environment("STAGEHAND_AGENT")
 	return Marshalls.base64_to_variant(encoded)
+
+
+static func _attached_config() -> Dictionary:
+	var strict: bool = false
+	for setting: Dictionary in ProjectSettings.get_property_list():
+		var name: String = setting["name"]
+		strict = strict or name.begins_with("debug/gdscript/warnings/") and is_same(ProjectSettings.get_setting(name), 2)
+	return {
+		"attached": true, "agent": "res://addons/stagehand", "strict": strict, "logger": ClassDB.class_exists(&"Logger"),
+		"unsafe": OS.get_environment("STAGEHAND_ALLOW_UNSAFE") == "1", "rewritten": false, "lockstep": false,
+		"desktop": true, "show": false, "draw_all": true, "hooks_drawing": false, "csharp": false,
+		"date": Time.get_unix_time_from_system(), "zone": 0,
+	}

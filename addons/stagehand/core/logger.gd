@@ -1,6 +1,8 @@
 extends Logger
 ## Passes what the engine logs to the journal. It needs Godot 4.5.
 
+const Loader := preload("loader.gd")
+
 var _on_error: Callable
 var _on_line: Callable
 
@@ -39,6 +41,6 @@ func _log_error(
 	_on_error.call(text, file, line, error_type == ERROR_TYPE_SCRIPT)
 
 
-## The game's scripts and compiled expressions have a scheme; the agent's and C++ files do not.
+## The game's scripts and compiled expressions have a scheme; C++ files do not.
 func _is_script(file: String) -> bool:
-	return file.contains("://")
+	return file.contains("://") and not file.begins_with(Loader.config.agent + "/")

@@ -13,6 +13,8 @@ const Lifeline := preload("../core/lifeline.gd")
 const WARM_UP_DRAWS := 16
 ## The renderer moves particles on by a millisecond for a step of exactly zero.
 const NO_TIME := 1e-30
+## How often a window that stands still answers its desktop.
+const KEEP_ALIVE_USEC := 200_000
 
 static var headless := DisplayServer.get_name() == "headless"
 static var notifiers := Census.notifiers
@@ -20,6 +22,10 @@ static var viewports := Census.viewports
 ## Each GPU particle node, with the time that its last particles still have to live.
 static var _particles := Census.particles
 static var _root: Window
+## An attached game keeps the engine's own render loop.
+static var _draws_itself: bool = Loader.config.attached
+## The frame that a window that stands still is showing.
+static var _shown_frame := -1
 static var _lenses := {}
 ## Time that the renderer has not been told of. Shaders read it as TIME.
 static var _owed := 0.0
@@ -33,7 +39,8 @@ static var _has_picture := false
 
 static func start(tree: SceneTree) -> void:
 	_root = tree.root
-	RenderingServer.render_loop_enabled = false
+	if not _draws_itself:
+		RenderingServer.render_loop_enabled = false
 
 
 static func stop() -> void:
@@ -43,8 +50,10 @@ static func stop() -> void:
 ## Does what the engine's own draw would do for the game. Returns whether the game may have
 ## been called back.
 static func end_frame() -> bool:
-	var step := _root.get_process_delta_time()
 	has_changes = false
+	if _draws_itself:
+		return false
+	var step := _root.get_process_delta_time()
 	var awaited := not RenderingServer.frame_post_draw.get_connections().is_empty()
 	if headless:
 		if awaited or Loader.config.hooks_drawing:
@@ -83,6 +92,9 @@ static func ensure_picture() -> void:
 ## Draws the current frame in full, without letting time pass. Even that disturbs particles that
 ## collide, so a picture that is there already is kept.
 static func draw_picture() -> void:
+	if _draws_itself:
+		_draw_aside(false)
+		return
 	if _has_picture and not has_changes and not Loader.config.show:
 		return
 	_has_picture = true
@@ -102,6 +114,25 @@ static func draw_picture() -> void:
 		_draw_without(frozen, NO_TIME)
 
 
+## Does for a frozen game what the engine's debugger does at a breakpoint, so that the desktop does
+## not report its window as not responding.
+static func keep_window_alive() -> void:
+	if headless:
+		return
+	DisplayServer.force_process_and_drop_events()
+	# The engine draws a frame only after the agent has let it go.
+	if _draws_itself and (has_changes or _shown_frame != Engine.get_process_frames()):
+		_shown_frame = Engine.get_process_frames()
+		_draw_aside(true)
+
+
+## Draws an attached game once more, without its hearing of that.
+static func _draw_aside(on_screen: bool) -> void:
+	has_changes = false
+	_root.propagate_call(&"force_update_transform", [], true)
+	_draw_without(viewports.keys().filter(_accumulates), NO_TIME, on_screen)
+
+
 ## Draws an overdue stretch of time at once, with nothing on screen to be moved by it.
 static func _catch_up() -> void:
 	if _owed > 0.0:
@@ -109,15 +140,18 @@ static func _catch_up() -> void:
 		_owed = 0.0
 
 
-static func _draw_without(skipped: Array, step: float) -> void:
+static func _draw_without(skipped: Array, step: float, on_screen: bool = false) -> void:
 	var modes := {}
 	for viewport: Viewport in skipped:
 		var rid := viewport.get_viewport_rid()
 		modes[rid] = RenderingServer.viewport_get_update_mode(rid)
 		RenderingServer.viewport_set_update_mode(rid, RenderingServer.VIEWPORT_UPDATE_DISABLED)
 	# The game must not hear of a draw that is not one of its frames.
-	RenderingServer.set_block_signals(_root in skipped)
-	_draw(step)
+	RenderingServer.set_block_signals(_draws_itself or _root in skipped)
+	if _draws_itself:
+		RenderingServer.force_draw(on_screen, step)
+	else:
+		_draw(step)
 	RenderingServer.set_block_signals(false)
 	for rid: RID in modes:
 		RenderingServer.viewport_set_update_mode(rid, modes[rid])

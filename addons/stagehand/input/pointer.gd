@@ -11,11 +11,17 @@ static var _screen_size := Vector2i.ZERO
 static var _shift := Vector2i.ZERO
 ## Where the desktop's pointer was before it was borrowed.
 static var _borrowed_from: Variant = null
+## In an attached game: the pixels that the real pointer was lately put on, each with its frame.
+static var _warps := {}
+static var _is_moving := false
+static var _has_clicked := false
 
 
 static func start(root: Window) -> void:
 	_root = root
-	if _has_real_pointer:
+	if Loader.config.attached:
+		root.window_input.connect(_on_window_input)
+	elif _has_real_pointer:
 		# The window then gets no events from the real pointer, which would echo each warp.
 		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
 		if Loader.config.desktop:
@@ -31,6 +37,21 @@ static func _ignore_window_events() -> void:
 	DisplayServer.window_set_window_event_callback(Callable())
 
 
+## An attached game keeps its real mouse, which reports each warp as a motion of its own. That
+## cannot be held back, so it is made to say nothing new.
+static func _on_window_input(event: InputEvent) -> void:
+	const ECHO_FRAMES := 3
+	if _is_moving or not event is InputEventMouseMotion:
+		return
+	if Engine.get_process_frames() - _warps.get(event.position.round(), -ECHO_FRAMES - 1) <= ECHO_FRAMES:
+		_placed(event)
+		for name: StringName in [&"relative", &"screen_relative", &"velocity", &"screen_velocity"]:
+			event.set(name, Vector2.ZERO)
+	else:
+		position = event.position
+		_warps.clear()
+
+
 ## Moves to a pixel, or with [param exact] to a fraction of one, and lets the game handle that at once.
 static func move(to: Vector2, exact: bool = false) -> void:
 	to = to if exact else to.round()
@@ -38,7 +59,9 @@ static func move(to: Vector2, exact: bool = false) -> void:
 		var relative := to - position
 		place(to)
 		send(motion(relative))
+		_is_moving = true
 		Input.flush_buffered_events()
+		_is_moving = false
 
 
 ## Puts the pointer somewhere without an event. Games that poll the mouse read the real one.
@@ -51,6 +74,10 @@ static func place(to: Vector2) -> void:
 	elif _borrowed_from == null:
 		_borrowed_from = DisplayServer.mouse_get_position() - DisplayServer.window_get_position()
 	Input.warp_mouse(to.round())
+	if Loader.config.attached:
+		_warps[to.round()] = Engine.get_process_frames()
+		# Asking waits for the warp, whose echo would otherwise come at any time.
+		DisplayServer.mouse_get_position()
 
 
 ## The pointer cannot leave the screen, so a window that has outgrown it is moved.
@@ -65,6 +92,11 @@ static func _keep_on_screen(point: Vector2i) -> void:
 
 ## Puts the desktop's pointer back.
 static func give_back() -> void:
+	if Loader.config.attached and _borrowed_from != null:
+		# The game would see it go. That is fair only after a click, for a person who was busy elsewhere.
+		if not _has_clicked or buttons != 0 or Rect2i(Vector2i.ZERO, _root.size).has_point(_borrowed_from):
+			_borrowed_from = null
+	_has_clicked = false
 	if _borrowed_from != null:
 		Input.warp_mouse(_borrowed_from)
 		# Asking waits for the warp, which must be over before another game takes its turn.
@@ -84,6 +116,7 @@ static func motion(relative: Vector2) -> InputEventMouseMotion:
 static func button(index: int, pressed: bool, double: bool) -> InputEventMouseButton:
 	var mask := 1 << (index - 1)
 	buttons = buttons | mask if pressed else buttons & ~mask
+	_has_clicked = true
 	var event := InputEventMouseButton.new()
 	event.button_index = index as MouseButton
 	event.pressed = pressed

@@ -5,6 +5,7 @@ extends RefCounted
 ## Go finds the reason for a failure among the errors that come with the reply.
 
 const Loader := preload("../core/loader.gd")
+const Client := preload("../core/client.gd")
 const Coercion := preload("../core/coercion.gd")
 const Values := preload("../core/values.gd")
 const Query := preload("../tree/query.gd")
@@ -12,11 +13,11 @@ const Query := preload("../tree/query.gd")
 const MAX_COMPILED := 512
 
 static var _compiled := {}
-## The latest run. It holds [value] once that has returned.
-static var _run := {}
 
 
 static func call_method(args: Dictionary) -> Dictionary:
+	if not Loader.config.unsafe:
+		return { "code": "forbidden", "detail": "calling a method" }
 	var found := Query.one(args.query)
 	if found.code != "ok":
 		return found
@@ -49,6 +50,8 @@ static func call_method(args: Dictionary) -> Dictionary:
 
 
 static func evaluate(args: Dictionary) -> Dictionary:
+	if not Loader.config.unsafe:
+		return { "code": "forbidden", "detail": "evaluating an expression" }
 	var found := Query.one(args.query)
 	if found.code != "ok":
 		return found
@@ -76,12 +79,13 @@ static func test(args: Dictionary) -> Dictionary:
 	return { "code": "awaits" } if result.code == "running" else result
 
 
-## Reports on the latest call or expression.
+## Reports on the client's latest call or expression.
 static func outcome(_args: Dictionary) -> Dictionary:
-	if not _run.has("returned"):
+	var run: Dictionary = Client.memory.get("run", {})
+	if not run.has("returned"):
 		return { "code": "running" }
-	var returned: Array = _run.returned
-	_run = {}
+	var returned: Array = run.returned
+	run.clear()
 	if returned.is_empty():
 		return { "code": "expression_failed" }
 	Values.keep_if_alone(returned)
@@ -89,8 +93,8 @@ static func outcome(_args: Dictionary) -> Dictionary:
 
 
 static func _start(code: Callable) -> Dictionary:
-	_run = {}
-	_finish(code, _run)
+	Client.memory.run = {}
+	_finish(code, Client.memory.run)
 	return outcome({})
 
 

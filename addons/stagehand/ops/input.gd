@@ -1,6 +1,9 @@
 extends RefCounted
 ## Operations that send the player's input.
 
+const Loader := preload("../core/loader.gd")
+const Client := preload("../core/client.gd")
+const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
 const Pointer := preload("../input/pointer.gd")
@@ -12,15 +15,44 @@ static func send(args: Dictionary) -> Dictionary:
 	for entry: Dictionary in args.events:
 		var properties: Dictionary = entry.properties
 		if entry.type == "InputEventMouseButton":
-			Pointer.send(Pointer.button(properties.button_index, properties.pressed, properties.double_click))
+			_send(Pointer.button(properties.button_index, properties.pressed, properties.double_click))
 			continue
 		var event: InputEvent = ClassDB.instantiate(entry.type)
 		for name: String in properties:
 			event.set(name, properties[name])
 		if event is InputEventScreenTouch or event is InputEventScreenDrag:
 			_place_touch(event)
-		Pointer.send(event)
+		_send(event)
 	return { "code": "ok" }
+
+
+static func _send(event: InputEvent) -> void:
+	if Loader.config.attached:
+		Loader.module("input/holds").note(Client.memory, event)
+	Pointer.send(event)
+
+
+## Reports the fingers that are down in an attached game, whichever client put them there.
+static func fingers(_args: Dictionary) -> Dictionary:
+	var places: Dictionary = Loader.module("input/holds").fingers()
+	var to_viewport := Query.root.get_final_transform().affine_inverse()
+	var listed := places.keys().map(func(index: int) -> Dictionary: return { "index": index, "at": to_viewport * places[index] })
+	return { "code": "ok", "value": listed }
+
+
+## Events are sent to the main window, so they miss what is in another window of the desktop.
+static func is_in_native_window(query: Array) -> bool:
+	var found := Query.one(query)
+	if found.code != "ok" or not Shown.is_visible(found.target):
+		return false
+	var window := Bounds.node_of(found.target).get_window()
+	while window != Query.root and window.is_embedded():
+		window = window.get_parent().get_window()
+	return window != Query.root
+
+
+static func _takes_keys_natively(window: Window) -> bool:
+	return window.visible and not window.is_embedded() and (window.exclusive or window.has_focus())
 
 
 ## Go gives touches in the root viewport's coordinates, and the engine takes window pixels.
@@ -95,6 +127,8 @@ static func key_code(args: Dictionary) -> Dictionary:
 
 ## Makes sure that something will take typed text.
 static func ready_to_type(_args: Dictionary) -> Dictionary:
+	if Loader.config.attached and Query.below(Query.root, "Window").any(_takes_keys_natively):
+		return { "code": "native_window" }
 	var focused := Shown.focused_window(Query.root).gui_get_focus_owner()
 	for viewport: SubViewport in Query.below(Query.root, "SubViewport"):
 		if focused == null or focused is SubViewportContainer:

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Operations that read and write a property, given as a path such as "stats.health".
 
+const Loader := preload("../core/loader.gd")
 const Coercion := preload("../core/coercion.gd")
 const Values := preload("../core/values.gd")
 const Query := preload("../tree/query.gd")
@@ -37,6 +38,8 @@ static func write(args: Dictionary) -> Dictionary:
 		return { "code": Values.problem }
 	var values: Array = walk.values
 	var keys: Array = walk.keys
+	if not Loader.config.unsafe and ((values + [value]).any(_is_code) or values[-2] is Object and keys[-1] == "script"):
+		return { "code": "forbidden", "detail": "replacing a script" }
 	var declared := _declaration(values[-2], keys[-1], values[-1])
 	var converted := Coercion.convert_to(value, declared, values[-1])
 	if converted.is_empty():
@@ -56,6 +59,10 @@ static func write(args: Dictionary) -> Dictionary:
 	if var_to_bytes(got) == sent or var_to_bytes(wanted) == sent and Coercion.is_same_value(got, wanted, rounded):
 		return { "code": "ok" }
 	return Values.result(got).merged({ "code": "not_taken" }, true)
+
+
+static func _is_code(value: Variant) -> bool:
+	return value is Callable or is_instance_valid(value) and value is Script
 
 
 static func _walk(args: Dictionary) -> Dictionary:

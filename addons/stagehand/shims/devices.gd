@@ -13,7 +13,7 @@ static var mouse_mode: Input.MouseMode:
 		mouse_mode = mode
 		if not _is_virtual:
 			Input.mouse_mode = mode
-static var _is_virtual: bool = DisplayServer.get_name() == "headless" or Loader.config.desktop
+static var _is_virtual: bool = Loader.config.rewritten and (DisplayServer.get_name() == "headless" or Loader.config.desktop)
 
 
 static func get_mouse_mode() -> Input.MouseMode:

@@ -6,7 +6,7 @@ const Drawing := preload("../draw/drawing.gd")
 
 
 static func is_on_screen(receiver: Variant) -> bool:
-	if Drawing.headless and Drawing.notifiers.has(receiver):
+	if Drawing.headless and not Loader.config.attached and Drawing.notifiers.has(receiver):
 		return Loader.module("draw/headless").is_on_screen(receiver)
 	return receiver.is_on_screen()
 
