@@ -23,11 +23,16 @@ type Project struct {
 	// Files lists the project's files.
 	Files    []projectfs.File
 	settings settings
+	exported *Engine
 }
 
-// OpenProject reads the project in dir, which may also name its project.godot.
+// OpenProject reads the project in dir, which may also name its project.godot,
+// or the program of an exported game.
 func OpenProject(dir string) (*Project, error) {
 	dir = strings.TrimSuffix(dir, "project.godot")
+	if info, err := os.Stat(dir); err == nil && info.Mode().IsRegular() {
+		return openExport(dir)
+	}
 	if dir == "" {
 		dir = "."
 	}

@@ -53,7 +53,10 @@ type Config struct {
 // Start starts the engine on a project, without sound. ctx bounds the start
 // alone: the process runs until it quits, is killed, or the caller's process ends.
 func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
-	args := []string{"--path", c.Project.Dir, "--audio-driver", "Dummy"}
+	args := []string{"--audio-driver", "Dummy"}
+	if !c.Project.IsExport() {
+		args = append(args, "--path", c.Project.Dir)
+	}
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "STAGEHAND_") })
 	env = append(env, c.Home.variables()...)
 	cleanup := func(*os.ProcessState) {}

@@ -12,6 +12,8 @@ type Kind string
 // The kinds of failure.
 const (
 	ErrLaunch        Kind = "launch"         // The game could not be started.
+	ErrConnection    Kind = "connection"     // An attached game cannot be reached, refused the token, or its link was lost.
+	ErrForbidden     Kind = "forbidden"      // An attached game does not allow running code.
 	ErrSelector      Kind = "selector"       // A selector cannot be read.
 	ErrInvalid       Kind = "invalid"        // An argument or a use of the API is wrong.
 	ErrUnknown       Kind = "unknown"        // There is no such action, key, property, method, signal or item.

@@ -19,6 +19,9 @@ var (
 
 // lost explains why the agent is gone.
 func (r *run) lost() *Error {
+	if r.remote != nil {
+		return r.dropped()
+	}
 	select {
 	case <-r.process.Done():
 	case <-time.After(quitTime):
@@ -47,6 +50,9 @@ func (r *run) lost() *Error {
 
 // stuck ends a game that has stopped answering, and says where it was.
 func (r *run) stuck(silent time.Duration) *Error {
+	if r.remote != nil {
+		return r.unanswered(silent)
+	}
 	before := r.log()
 	r.process.Abort()
 	why := failure(ErrHang, "the game has not answered for %v", silent.Round(time.Second))
@@ -58,8 +64,11 @@ func (r *run) stuck(silent time.Duration) *Error {
 	return r.end(why.with("backtrace", trace).with("last output", lastLines(before, 15)))
 }
 
-// log returns what the engine has printed.
+// log returns what a launched engine has printed.
 func (r *run) log() string {
+	if r.remote != nil {
+		return ""
+	}
 	return strings.ReplaceAll(r.process.Output(), enginelog.Mark+"\n", "")
 }
 

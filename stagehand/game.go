@@ -81,6 +81,7 @@ func (g *Game) Try(ctx context.Context, play func(*Game)) (err error) {
 	if g.ctx != nil {
 		defer context.AfterFunc(g.ctx, func() { cancel(context.Cause(g.ctx)) })()
 	}
+	defer context.AfterFunc(g.in.life, func() { cancel(errClosed) })()
 	inner := &Game{in: g.in, t: g.t, trying: true, ctx: ctx, scope: &scope{}}
 	inner.scope.over.Store(g.scope.over.Load())
 	defer func() {
@@ -147,10 +148,7 @@ func (g *Game) Advance(d time.Duration) *Game {
 func (g *Game) ChangeScene(path string) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("ChangeScene(%q)", path), func(o *op) {
-		o.require(path != "", "the path is empty")
-		scene, err := o.in.project.FindScene(path)
-		o.check(ErrUnknown, err)
-		o.must("scene.change", args{"name": scene})
+		o.must("scene.change", args{"name": o.findScene(path)})
 		o.await(wait{op: "scene.current", awaited: "the new scene"})
 	})
 }

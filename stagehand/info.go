@@ -3,9 +3,11 @@ package stagehand
 import (
 	"crypto/rand"
 	"fmt"
+	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
+	"github.com/godot-stagehand/godot-stagehand/internal/wire"
 )
 
 // Version is the version of Stagehand and of its addon.
@@ -15,7 +17,8 @@ const Version = "0.6.0"
 type Info struct {
 	// Run is different for each start of a game.
 	Run string `json:"run_id"`
-	// State is "connected", "reconnecting" or "disconnected", and Note says why it is not connected.
+	// State is "connected", "reconnecting" (the next call will try to) or
+	// "disconnected", and Note says why it is not connected.
 	State string `json:"state"`
 	Note  string `json:"note,omitempty"`
 	// Addr is the host and port of the link.
@@ -25,6 +28,10 @@ type Info struct {
 	EngineVersion string `json:"engine_version"`
 	AddonVersion  string `json:"stagehand_version"`
 	UserDir       string `json:"user_data_dir"`
+	// ProjectDir is the folder that res:// stands for, or "" in an exported game.
+	ProjectDir string `json:"project_dir,omitempty"`
+	// InstanceToken is the game's STAGEHAND_INSTANCE_TOKEN: a label, not a secret.
+	InstanceToken string `json:"instance_token,omitempty"`
 	// Launched is false for a game that was attached to.
 	Launched bool `json:"launched"`
 	Lockstep bool `json:"lockstep"`
@@ -37,25 +44,48 @@ type Info struct {
 type identity struct {
 	Info
 	run *run
+	// link is set for an attached game.
+	link *wire.Conn
 }
 
 func (in *Instance) identify(engine *godotproc.Engine) {
-	in.identity.Store(&identity{Info{
+	info := Info{
 		Run: rand.Text(), Addr: fmt.Sprint("127.0.0.1:", in.run.listener.Port), PID: in.run.process.PID(),
 		Project: in.project.Setting("application/config/name"), EngineVersion: engine.Version, AddonVersion: Version, UserDir: in.userDir,
 		Launched: true, Lockstep: !in.config.realTime, Headless: in.config.display == godotproc.Headless, Unsafe: true,
-	}, in.run})
+	}
+	if !in.project.IsExport() {
+		info.ProjectDir = in.project.Dir
+	}
+	for _, variable := range in.config.env {
+		if label, ok := strings.CutPrefix(variable, "STAGEHAND_INSTANCE_TOKEN="); ok {
+			info.InstanceToken = label
+		}
+	}
+	in.identity.Store(&identity{Info: info, run: in.run})
 }
 
 // Info asks the game nothing, so it returns at once even if the game is stuck.
 func (in *Instance) Info() Info {
 	id := in.identity.Load()
 	info := id.Info
-	select {
-	case <-id.run.process.Done():
-		info.State, info.Note = "disconnected", fmt.Sprint("the game has ended: ", id.run.process.State())
-	default:
+	info.State = "disconnected"
+	switch {
+	case in.closed.Load():
+		info.Note = "it has been closed"
+	case id.link == nil:
+		select {
+		case <-id.run.process.Done():
+			info.Note = fmt.Sprint("the game has ended: ", id.run.process.State())
+		default:
+			info.State = "connected"
+		}
+	case id.link.HasQuit() || id.run.hasQuit.Load():
+		info.Note = "the game has quit"
+	case id.link.IsOpen():
 		info.State = "connected"
+	case info.Note == "":
+		info.State, info.Note = "reconnecting", "the link was lost; the next call connects again"
 	}
 	return info
 }
@@ -64,39 +94,44 @@ func (in *Instance) Info() Info {
 // Past 1 MiB, the middle is left out.
 func (in *Instance) Output() string { return in.identity.Load().run.log() }
 
-// Freeze makes a real-time game stand still between calls, as one in lockstep
-// does. Its own pause mode is not touched.
+// Freeze makes a real-time or attached game stand still between calls, as one in
+// lockstep does: frames run only for a call that needs them, such as [Game.Step].
+// The game's own pause mode is not touched. An attached game thaws when the link
+// to it ends.
 func (g *Game) Freeze() *Game {
 	g.t.Helper()
-	return g.act("Freeze()", func(o *op) {
-		o.ask("", nil)
-		o.in.run.frozen = true
-	})
+	return g.act("Freeze()", func(o *op) { o.ask("freeze", nil) })
 }
 
-// Unfreeze undoes [Game.Freeze].
+// Unfreeze undoes [Game.Freeze], also that of another client.
 func (g *Game) Unfreeze() *Game {
 	g.t.Helper()
-	return g.act("Unfreeze()", func(o *op) { o.in.run.frozen = false })
+	return g.act("Unfreeze()", func(o *op) { o.ask("thaw", nil) })
 }
 
 // Readiness says how far a game has come.
 type Readiness struct {
+	// Run is as in [Info].
+	Run   string `json:"run_id"`
 	Frame int    `json:"frame"`
 	Scene string `json:"scene"`
 	// SceneReady is true once the current scene has had its _ready.
 	SceneReady bool `json:"scene_ready"`
-	// Ready is true once the game has called Engine.set_meta(&"stagehand_ready", true).
+	// Ready is true once the game has called StagehandServer.mark_ready() or,
+	// without the addon, Engine.set_meta(&"stagehand_ready", true).
 	Ready  bool `json:"ready"`
 	Frozen bool `json:"frozen"`
 }
 
-// Readiness takes no frames.
+// Readiness takes no frames. [Expectation.ToBeReady] waits.
 func (g *Game) Readiness() (r Readiness) {
 	g.t.Helper()
-	g.do("Readiness()", func(o *op) {
-		o.check(ErrInternal, variant.IntoPartial(o.must("scene.readiness", nil).Value, &r))
-		r.Frame, r.Frozen = o.in.run.frame, o.in.run.frozen
-	})
+	g.do("Readiness()", func(o *op) { r = o.readiness(o.must("scene.readiness", nil)) })
+	return r
+}
+
+func (o *op) readiness(seen sight) (r Readiness) {
+	o.check(ErrInternal, variant.IntoPartial(seen.Value, &r))
+	r.Run, r.Frame, r.Frozen = o.in.identity.Load().Run, o.in.run.frame, o.in.run.frozen
 	return r
 }

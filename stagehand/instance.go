@@ -2,6 +2,7 @@ package stagehand
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -32,11 +33,22 @@ type Instance struct {
 
 	identity atomic.Pointer[identity]
 
-	turn chan struct{}
+	// life ends when Close begins, and with it any call in progress.
+	life    context.Context
+	endLife context.CancelFunc
+	turn    chan struct{}
 	// busy is held through each operation.
 	busy      sync.Mutex
 	closed    atomic.Bool
 	closeOnce sync.Once
+}
+
+var errClosed = errors.New("the game was closed during the call")
+
+func newInstance(projectDir string) *Instance {
+	in := &Instance{projectDir: projectDir, turn: make(chan struct{}, 1)}
+	in.life, in.endLife = context.WithCancel(context.Background())
+	return in
 }
 
 // Try calls play with a handle on the game. If an operation fails, play is
@@ -54,11 +66,16 @@ func (in *Instance) Try(ctx context.Context, play func(*Game)) error {
 	return (&Game{in: in, t: noTest{}, scope: &scope{}}).Try(ctx, play)
 }
 
-// Close quits the game and removes its files. It returns an error that the game
-// raised and no operation has reported. It can be called again.
+// Close quits a launched game and removes its files, or leaves an attached one.
+// It cuts a call in progress short, and gives a game that does not answer two
+// seconds. It returns an error that the game raised and no operation has
+// reported. It can be called again.
 func (in *Instance) Close() (err error) {
 	in.closeOnce.Do(func() {
 		in.closed.Store(true)
+		if in.endLife != nil {
+			in.endLife()
+		}
 		in.busy.Lock()
 		defer in.busy.Unlock()
 		if failed := in.shutDown().withSeed(in); failed != nil {
@@ -70,7 +87,7 @@ func (in *Instance) Close() (err error) {
 
 func (in *Instance) shutDown() (failed *Error) {
 	if in.run != nil {
-		failed = in.run.stop(false)
+		failed = in.run.close()
 	}
 	if in.home != nil {
 		if err := in.home.Close(); err != nil && failed == nil {
@@ -82,8 +99,8 @@ func (in *Instance) shutDown() (failed *Error) {
 
 // withSeed adds what is needed to run the failure again.
 func (e *Error) withSeed(in *Instance) *Error {
-	if e == nil {
-		return nil
+	if e == nil || in.run != nil && in.isAttached() {
+		return e
 	}
 	return e.with("seed", fmt.Sprintf("%d (-stagehand.seed=%[1]d)", in.config.seed))
 }

@@ -17,7 +17,8 @@ import (
 // first frame has ended. The game is closed when the test is.
 //
 // The project needs no addon. The engine is the one that GODOT_BIN names, or
-// else the one on PATH.
+// else the one on PATH. project may also be the program of an exported game, if
+// that has the addon installed.
 func Launch(t testing.TB, project string, opts ...Option) *Game {
 	t.Helper()
 	ctx, cancel := beforeDeadline(t)
@@ -77,7 +78,7 @@ func Start(ctx context.Context, project string, opts ...Option) (*Instance, erro
 
 // start returns an instance that has to be closed, also after a failure.
 func start(ctx context.Context, t test, verb, project string, opts []Option) (*Instance, *Error) {
-	in := &Instance{projectDir: trackable(project), turn: make(chan struct{}, 1)}
+	in := newInstance(trackable(project))
 	var failed *Error
 	var err error
 	if in.config, err = configure(t, opts); err != nil {
@@ -110,20 +111,25 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 	if err != nil {
 		return caused(ErrLaunch, err)
 	}
-	engine, err := godotproc.FindEngine(ctx, in.config.engine)
-	if err != nil {
-		return launchFailure(ctx, err)
+	engine, scene := project.Exported(), ""
+	if project.IsExport() {
+		if failed := checkExport(project, &in.config); failed != nil {
+			return failed
+		}
+	} else {
+		if engine, err = godotproc.FindEngine(ctx, in.config.engine); err != nil {
+			return launchFailure(ctx, err)
+		}
+		_, _ = os.Stat(trackable(engine.Path)) // Another engine must not get a cached pass either.
+		if scene, err = project.FindScene(in.config.scene); err != nil {
+			return caused(ErrLaunch, err)
+		}
+		release, err := engine.Import(ctx, project)
+		if err != nil {
+			return launchFailure(ctx, err)
+		}
+		defer release()
 	}
-	_, _ = os.Stat(trackable(engine.Path)) // Another engine must not get a cached pass either.
-	scene, err := project.FindScene(in.config.scene)
-	if err != nil {
-		return caused(ErrLaunch, err)
-	}
-	release, err := engine.Import(ctx, project)
-	if err != nil {
-		return launchFailure(ctx, err)
-	}
-	defer release()
 	in.home.Shared = in.config.shared
 	in.project, in.userDir = project, in.home.UserDir(project)
 	if userData != "" {

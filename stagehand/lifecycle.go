@@ -6,11 +6,15 @@ import (
 
 // Restart quits the game, as its window's close button would, and launches it
 // again with the same user:// and the date that it had reached. It also works
-// after a quit or a crash. Frames count from the start again.
+// after a quit or a crash. Frames count from the start again. An attached game
+// cannot be restarted.
 func (g *Game) Restart() *Game {
 	g.t.Helper()
 	return g.act("Restart()", func(o *op) {
-		if old := o.in.run; old.ended == nil {
+		if o.in.isAttached() {
+			o.fail(failure(ErrUnsupported, "an attached game cannot be started again from here").hint("use ChangeScene, or Launch the game"))
+		}
+		if o.in.run.ended == nil && !o.in.project.IsExport() {
 			o.in.config.date = o.date(nil)
 		}
 		o.quit()
@@ -24,13 +28,18 @@ func (g *Game) Restart() *Game {
 }
 
 // Quit ends the game now, as [Game.Restart] does. Its user:// stays until the
-// end of the test.
+// end of the test. An attached game is asked to quit, and is never killed.
 func (g *Game) Quit() *Game {
 	g.t.Helper()
 	return g.act("Quit()", (*op).quit)
 }
 
 func (o *op) quit() {
+	if r := o.in.run; o.in.isAttached() && r.ended == nil {
+		if _, failed := r.call(o.game.ctx, request{op: "quit", args: args{"notify": true}}); failed != nil && failed.Kind != ErrQuit {
+			o.fail(failed)
+		}
+	}
 	if failed := o.in.run.stop(true); failed != nil {
 		o.fail(failed)
 	}
@@ -49,6 +58,9 @@ func (e *Expectation) ToQuit(exitCode int, during func()) {
 	call, in := fmt.Sprintf("ToQuit(%d)", exitCode), e.subject.game.in
 	e.assertOnGame(call, func(o *op) {
 		o.require(!e.negated && e.throughout == nil, "a quit that is not expected fails anyway; use Advance to let time pass")
+		if in.isAttached() {
+			o.fail(failure(ErrUnsupported, "the exit code of an attached game cannot be known").hint("when it quits, a call fails with ErrQuit"))
+		}
 	})
 	func() {
 		in.mayQuit = true

@@ -30,7 +30,7 @@ func (b MouseButton) input(double bool) input {
 // takePointer waits for the game's turn with the desktop's pointer, where it has
 // no pointer of its own, and puts that back after the operation.
 func (o *op) takePointer() {
-	if !o.in.config.display.OnDesktop() || o.hasPointer {
+	if !o.in.config.display.OnDesktop() || o.hasPointer || o.in.isAttached() {
 		return
 	}
 	release, err := godotproc.TakePointer(o.game.ctx)
@@ -207,7 +207,7 @@ func (o *op) aimedAt(point Vector2, l *Locator, hit string) {
 // moveTo returns the Control that is then under the pointer, if any.
 func (o *op) moveTo(point Vector2) target {
 	o.takePointer()
-	return o.must("input.move", args{"point": point, "changes": true}).Node
+	return o.await(wait{op: "input.move", args: args{"point": point, "changes": true}, awaited: "the pointer"}).Node
 }
 
 // ClickAt clicks at a point of the game's screen, whatever is there. The point
@@ -242,7 +242,7 @@ func (g *Game) MoveMouseBy(dx, dy float64) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("MoveMouseBy(%v, %v)", dx, dy), func(o *op) {
 		o.takePointer()
-		o.must("input.move_by", args{"point": Vector2{X: dx, Y: dy}, "changes": true})
+		o.await(wait{op: "input.move_by", args: args{"point": Vector2{X: dx, Y: dy}, "changes": true}, awaited: "the pointer"})
 		o.settle()
 	})
 }

@@ -1,8 +1,10 @@
 package stagehand
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 )
@@ -35,6 +37,8 @@ type op struct {
 	visual *trace.Visual
 	// deferred runs at the end, also after a failure.
 	deferred []func()
+	// ctx bounds its requests.
+	ctx context.Context
 }
 
 // do runs one operation, and reports its failure to g's test or Try.
@@ -70,14 +74,22 @@ func (o *op) perform(body func(*op)) *Error {
 		return failure(ErrInvalid, "the game has been closed")
 	}
 	defer func() { o.in.run.resume() }()
-	o.firstFrame = o.in.run.frame
+	o.ctx, o.firstFrame = o.game.ctx, o.in.run.frame
 	o.in.steps = append(o.in.steps[max(0, len(o.in.steps)-keptSteps+1):], o.name)
-	failed := o.attempt(func() { body(o) })
+	failed := o.attempt(func() {
+		o.reattach()
+		body(o)
+	})
 	if failed != nil {
 		failed.Frames = max(0, o.in.run.frame-o.firstFrame)
 		if failed.Op = o.name; !o.in.expects(failed) {
 			o.explain(failed)
 		}
+	}
+	if len(o.deferred) > 0 && o.ctx.Err() != nil { // What was pressed must still be released.
+		var cancel context.CancelFunc
+		o.ctx, cancel = context.WithTimeout(context.WithoutCancel(o.ctx), patience)
+		defer cancel()
 	}
 	for _, last := range slices.Backward(o.deferred) {
 		if late := o.attempt(last); failed == nil {
@@ -121,7 +133,11 @@ func (o *op) require(ok bool, format string, args ...any) {
 
 // exchange makes one request, and fails if the game has raised an error.
 func (o *op) exchange(req request) sight {
-	seen, failed := o.in.exchange(o.game.ctx, req)
+	wasRunning := o.in.config.realTime && !o.in.run.holding
+	seen, failed := o.in.exchange(cmp.Or(o.ctx, o.game.ctx), req)
+	if wasRunning && req.frames == 0 {
+		o.firstFrame = o.in.run.frame
+	}
 	if failed != nil {
 		o.fail(failed)
 	}
@@ -130,7 +146,7 @@ func (o *op) exchange(req request) sight {
 
 func (in *Instance) exchange(ctx context.Context, req request) (sight, *Error) {
 	if in.closed.Load() {
-		return sight{}, failure(ErrCanceled, "the game was closed during the call")
+		return sight{}, caused(ErrCanceled, errClosed)
 	}
 	seen, failed := in.run.call(ctx, req)
 	if failed == nil || failed.Kind == ErrQuit {
@@ -143,6 +159,9 @@ func (in *Instance) exchange(ctx context.Context, req request) (sight, *Error) {
 
 // ask runs one of the agent's operations on the current frame.
 func (o *op) ask(name string, arguments args) sight {
+	if strings.HasPrefix(name, "outside.") && name != "outside.join_peers" {
+		o.requireRewritten()
+	}
 	if arguments["changes"] == true {
 		o.in.run.changes++
 		o.require(o.in.run.changes <= maxChanges, "more than %d changes within one frame; call Step in between", maxChanges)

@@ -98,6 +98,13 @@ var wordings = map[string]wording{
 	"too_deep":          {ErrInvalid, "", "the value contains itself, or is nested deeper than the limit of 100", ""},
 	"too_large":         {ErrInvalid, "", "the value is above the limit of 4,000,000 elements or 192 MiB", ""},
 	"headless":          {ErrUnsupported, "", "a headless game draws nothing", "launch it without Headless()"},
+
+	"forbidden":     {ErrForbidden, "", "the game does not allow {detail}", "start it with STAGEHAND_ALLOW_UNSAFE=1"},
+	"no_operation":  {ErrUnsupported, "", "the game's addon has no operation {name}", "run godot-stagehand setup, and start the game again"},
+	"no_such_scene": {ErrUnknown, "", "the scene {detail} does not exist", ""},
+	"pointer_busy":  {ErrNotActionable, "waiting for the pointer", "another client is using the pointer", ""},
+	"watch_lost":    {ErrConnection, "", "the watch ended when the link to the game was lost", "start it again"},
+	"native_window": {ErrUnsupported, "", "input cannot reach a separate window of the desktop", "start the game with --single-window, or turn on display/window/subwindows/embed_subwindows"},
 }
 
 // A refusal is a result that is not "ok", in words.

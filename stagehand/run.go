@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
@@ -19,12 +20,18 @@ const (
 	busyLimit = 5 * time.Minute
 	// quitTime is how long a game gets to quit before it is killed.
 	quitTime = 10 * time.Second
+	// patience is how long Close and the end of a canceled call wait for an answer.
+	patience = 2 * time.Second
+	// A request above this size may not fit the socket's buffer, so sending it can block.
+	smallRequest = 16 << 10
 )
 
 // A run is one engine process and the conversation with its agent.
 type run struct {
-	config   *config
-	rules    gdscript.Rules
+	config *config
+	rules  gdscript.Rules
+	// An attached game has a remote, and no process, listener or lifeline.
+	remote   *remote
 	process  *godotproc.Process
 	listener *wire.Listener
 	messages *wire.Conn
@@ -36,8 +43,9 @@ type run struct {
 	frame, tick int
 	// changes counts the requests that changed the game since its last frame.
 	changes int
-	// frozen keeps a real-time game still between operations.
-	frozen bool
+	// holding is true while a real-time game stands still for the next request,
+	// and frozen if it would do so anyway.
+	holding, frozen bool
 	// owed counts the replies that are still to come.
 	owed  int
 	asked string
@@ -49,6 +57,8 @@ type run struct {
 	sent, received []byte
 	// ended is why the run is over, if it is.
 	ended *Error
+	// hasQuit is what Info may know of that for an attached game.
+	hasQuit atomic.Bool
 }
 
 // args are the arguments of one of the agent's operations.
@@ -99,7 +109,7 @@ func (r *run) awaitFirstFrame(ctx context.Context) *Error {
 			return r.end(caused(ErrCanceled, context.Cause(ctx)))
 		}
 	}
-	r.owed = 1
+	r.owed, r.holding = 1, true
 	if _, failed := r.receive(ctx); failed != nil {
 		return failed
 	}
@@ -120,16 +130,16 @@ func (r *run) call(ctx context.Context, req request) (sight, *Error) {
 	if ctx.Err() != nil {
 		return sight{}, caused(ErrCanceled, context.Cause(ctx))
 	}
-	if failed := r.send(req); failed != nil {
+	if failed := r.send(ctx, req); failed != nil {
 		return sight{}, failed
 	}
 	r.owed++
-	r.asked = req.op
+	r.asked, r.holding = req.op, true
 	r.tape.flush()
 	return r.receive(ctx)
 }
 
-func (r *run) send(req request) *Error {
+func (r *run) send(ctx context.Context, req request) *Error {
 	if req.args == nil {
 		req.args = args{}
 	}
@@ -138,17 +148,35 @@ func (r *run) send(req request) *Error {
 		return caused(ErrInvalid, err)
 	}
 	r.sent = message
+	sending := context.Background()
+	if len(message) > smallRequest {
+		var cancel context.CancelFunc
+		sending, cancel = r.whileSending(ctx)
+		defer cancel()
+	}
 	// Any other error means that the game is gone, which the next receive explains.
-	if err := r.messages.Send(message); errors.Is(err, wire.ErrTooLarge) {
+	if err := r.messages.Send(sending, message); errors.Is(err, wire.ErrTooLarge) {
 		return caused(ErrInvalid, err)
 	}
 	return nil
 }
 
+// whileSending bounds a write. Giving up on one breaks the link, so a game that
+// is reading gets time to finish even if ctx has ended.
+func (r *run) whileSending(ctx context.Context) (context.Context, context.CancelFunc) {
+	sending, cancel := context.WithTimeout(context.Background(), max(r.config.hangTimeout, patience))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(patience, cancel) })
+	return sending, func() {
+		stop()
+		cancel()
+	}
+}
+
 // resume lets a real-time game run on. It stands still during an operation.
 func (r *run) resume() {
-	if r.config.realTime && r.ended == nil && !r.frozen {
-		r.send(request{op: "resume"})
+	if r.config.realTime && r.ended == nil && r.holding {
+		r.holding = false
+		r.send(context.Background(), request{op: "resume"})
 	}
 }
 
@@ -156,7 +184,10 @@ func (r *run) receive(ctx context.Context) (sight, *Error) {
 	began := time.Now()
 	silence := time.NewTimer(r.config.hangTimeout)
 	defer silence.Stop()
-	busy := r.lifeline.Received
+	var busy chan []byte
+	if r.lifeline != nil {
+		busy = r.lifeline.Received
+	}
 	for {
 		select {
 		case message, open := <-r.messages.Received:
@@ -181,14 +212,25 @@ func (r *run) receive(ctx context.Context) (sight, *Error) {
 	}
 }
 
-func (r *run) read(message []byte) (seen sight, _ *Error) {
-	var reply struct {
-		Frame, Tick int
-		enginelog.Batch
-		Result    []byte
-		Networked bool
+// A reply is what comes with every result.
+type reply struct {
+	Frame, Tick int
+	enginelog.Batch
+	Result            []byte
+	Networked, Frozen bool
+}
+
+func parseReply(message []byte) (r reply, seen sight, _ error) {
+	err := decode(message, &r)
+	if err == nil {
+		err = decode(r.Result, &seen)
 	}
-	if err := errors.Join(decode(message, &reply), decode(reply.Result, &seen)); err != nil {
+	return r, seen, err
+}
+
+func (r *run) read(message []byte) (sight, *Error) {
+	reply, seen, err := parseReply(message)
+	if err != nil {
 		return seen, caused(ErrInternal, err)
 	}
 	if r.output != nil {
@@ -203,12 +245,15 @@ func (r *run) read(message []byte) (seen sight, _ *Error) {
 	if reply.Frame != r.frame {
 		r.changes = 0
 	}
-	r.frame, r.tick = reply.Frame, reply.Tick
+	r.frame, r.tick, r.frozen = reply.Frame, reply.Tick, reply.Frozen
 	if strings.HasPrefix(r.asked, "code.") {
 		reply.Errors = seen.claimErrors(reply.Errors, r.isCall)
 	}
 	r.journal.record(reply.Batch, r.frame, seen.Code == "quit")
-	if seen.Code == "quit" {
+	if seen.Code == "quit" && r.remote != nil {
+		r.hasQuit.Store(true)
+		return seen, r.end(failure(ErrQuit, "the game quit on frame %d", r.frame))
+	} else if seen.Code == "quit" {
 		return seen, r.lost()
 	}
 	r.received = reply.Result
@@ -225,11 +270,25 @@ func decode(message []byte, target any) error {
 	return variant.IntoPartial(value, target)
 }
 
+// close ends the run for good, without waiting long for a game that is stuck.
+func (r *run) close() *Error {
+	switch {
+	case r.ended != nil || r.messages == nil:
+	case r.remote != nil:
+		r.messages.Leave(patience / 4)
+	case r.lifeline != nil:
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		r.call(ctx, request{}) // Without an answer, one is still owed, and stop does not wait.
+	}
+	return r.stop(false)
+}
+
 // stop quits the game, and returns the errors that it raised on the way. With
 // notify, the game hears of it as it would from its window's close button.
 func (r *run) stop(notify bool) *Error {
 	if r.ended == nil && r.owed == 0 && r.lifeline != nil && r.messages != nil {
-		r.send(request{op: "quit", args: args{"notify": notify}})
+		r.send(context.Background(), request{op: "quit", args: args{"notify": notify}})
 		ctx, cancel := context.WithTimeout(context.Background(), quitTime)
 		defer cancel()
 		r.receive(ctx)
@@ -240,8 +299,10 @@ func (r *run) stop(notify bool) *Error {
 
 // end kills what is left of the run, and records why it is over.
 func (r *run) end(why *Error) *Error {
-	r.process.Kill()
-	r.listener.Close()
+	if r.remote == nil {
+		r.process.Kill()
+		r.listener.Close()
+	}
 	for _, conn := range []*wire.Conn{r.messages, r.lifeline} {
 		if conn != nil {
 			conn.Close()

@@ -26,9 +26,11 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 	if err != nil {
 		return nil, err
 	}
-	rewritten, err := overlay.Build(project.Dir, project.Files, agent)
-	if err != nil {
-		return nil, err
+	var rewritten overlay.Overlay
+	if !project.IsExport() { // An export holds its scripts compiled.
+		if rewritten, err = overlay.Build(project.Dir, project.Files, agent); err != nil {
+			return nil, err
+		}
 	}
 	r := &run{config: c, rules: rewritten.Rules, journal: journal{allowed: c.allowed}}
 	if r.listener, err = wire.Listen(c.port); err != nil {
@@ -51,12 +53,16 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll || c.show, "seed": c.seed,
 		"date": unixOf(c.date), "zone": zoneOf(c.date), "scene": scene,
 		"size": vector(size), "desktop": c.display.OnDesktop(), "show": c.show, "touchscreen": c.touchscreen,
+		"attached": false, "unsafe": true, "rewritten": !project.IsExport(),
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")
 		launch.Args = engineArgs(c, agent, scene, locale)
 		launch.Env = slices.Concat([]string{"LANG=" + locale, "LC_ALL=C.UTF-8", "TZ=UTC"}, c.env,
 			[]string{"STAGEHAND_AGENT=" + base64.StdEncoding.EncodeToString(settings)})
+		if project.IsExport() {
+			launch.Env = append(launch.Env, "STAGEHAND_ALLOW_RELEASE=1", "STAGEHAND_AGENT_DIR="+agent)
+		}
 		r.process, err = engine.Start(ctx, launch)
 	}
 	if err != nil {
@@ -66,16 +72,21 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 	return r, nil
 }
 
+// engineArgs has no scene for an export, whose addon starts the agent.
 func engineArgs(c *config, agent, scene, locale string) []string {
-	list := []string{"--script", agent + "/boot.gd", "--language", locale, "--render-thread", "safe"}
+	list := []string{"--language", locale, "--render-thread", "safe"}
 	if !c.realTime {
 		list = append(list, "--fixed-fps", strconv.Itoa(frameRate))
 	}
-	// Every engine knows the bare form, but only for a path.
-	if strings.HasPrefix(scene, "uid://") {
-		list = append(list, "--scene")
+	switch {
+	case scene == "":
+		list = append(list, "--stagehand")
+	case strings.HasPrefix(scene, "uid://"):
+		list = append(list, "--script", agent+"/boot.gd", "--scene", scene)
+	default: // Every engine knows the bare form, but only for a path.
+		list = append(list, "--script", agent+"/boot.gd", scene)
 	}
-	if list = append(list, scene); len(c.args) > 0 && !slices.Contains(c.args, "--") {
+	if len(c.args) > 0 && !slices.Contains(c.args, "--") {
 		list = append(list, "--")
 	}
 	return append(list, c.args...)

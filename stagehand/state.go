@@ -53,13 +53,29 @@ func (e *Expectation) ToBePaused() {
 	})
 }
 
+// ToBeReady asserts that the current scene has had its _ready, and that the game
+// has said that it is ready: see [Readiness].
+func (e *Expectation) ToBeReady() {
+	e.subject.game.t.Helper()
+	e.assertOnGame("ToBeReady()", func(o *op) {
+		e.check(o, condition{"scene.readiness", nil, "a game that is ready", func(seen sight) claim {
+			r := o.readiness(seen)
+			state, hint := "ready", ""
+			if !r.SceneReady {
+				state = "without a scene"
+			} else if !r.Ready {
+				state, hint = "not ready", `it has to call StagehandServer.mark_ready() or Engine.set_meta(&"stagehand_ready", true)`
+			}
+			return claim{state == "ready", state, func() *Error { return failure(ErrAssertion, "the game is %s", state).hint(hint) }}
+		}})
+	})
+}
+
 // ToHaveScene asserts that the current scene is the one at path.
 func (e *Expectation) ToHaveScene(path string) {
 	e.subject.game.t.Helper()
 	e.assertOnGame(fmt.Sprintf("ToHaveScene(%q)", path), func(o *op) {
-		o.require(path != "", "the path is empty")
-		want, err := o.in.project.FindScene(path)
-		o.check(ErrUnknown, err)
+		want := o.findScene(path)
 		e.check(o, condition{"scene.current", nil, "the scene " + want, func(seen sight) claim {
 			got := seen.Value.(string)
 			return claim{got == want, got, func() *Error { return failure(ErrAssertion, "the scene is %s, %s", got, e.want(want)) }}

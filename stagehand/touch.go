@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
 // fingers is how many touches a game can have at once.
@@ -16,10 +18,31 @@ func (o *op) touch(finger int, at Vector2) input {
 	o.require(finger >= 0 && finger < fingers, "fingers are numbered from 0 to %d", fingers-1)
 	o.takePointer()
 	o.must("input.check_point", args{"point": at})
+	return fingerAt(finger, at)
+}
+
+func fingerAt(finger int, at Vector2) input {
 	touch := func(pressed bool) event {
 		return event{"InputEventScreenTouch", args{"index": finger, "position": at, "pressed": pressed}}
 	}
 	return input{fingerName(finger), touch(true), touch(false)}
+}
+
+// findFingers learns which fingers are down in an attached game, where another
+// client may have left or lifted some.
+func (o *op) findFingers() {
+	if !o.in.isAttached() {
+		return
+	}
+	var down []struct {
+		Index int
+		At    Vector2
+	}
+	o.check(ErrInternal, variant.IntoPartial(o.must("input.fingers", nil).Value, &down))
+	o.in.held = slices.DeleteFunc(o.in.held, func(h heldInput) bool { return h.up.Type == "InputEventScreenTouch" })
+	for _, finger := range down {
+		o.in.held = append(o.in.held, heldInput{input: fingerAt(finger.Index, finger.At)})
+	}
 }
 
 // heldFinger returns a finger that is down. Its release says where it is.
@@ -43,6 +66,7 @@ func (o *op) slide(finger int, to Vector2) {
 
 // freeFingers returns the lowest n fingers that are not down.
 func (o *op) freeFingers(n int) []int {
+	o.findFingers()
 	var free []int
 	for finger := 0; len(free) < n; finger++ {
 		if !o.isHeld(fingerName(finger)) {
@@ -132,6 +156,7 @@ func (g *Game) TapAt(x, y float64) *Game {
 func (g *Game) TouchDown(finger int, x, y float64) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("TouchDown(%d, %v, %v)", finger, x, y), func(o *op) {
+		o.findFingers()
 		o.require(!o.isHeld(fingerName(finger)), "finger %d is down already", finger)
 		o.down(o.touch(finger, Vector2{X: x, Y: y}))
 	})
@@ -142,6 +167,7 @@ func (g *Game) TouchMove(finger int, x, y float64) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("TouchMove(%d, %v, %v)", finger, x, y), func(o *op) {
 		o.takePointer()
+		o.findFingers()
 		o.slide(finger, Vector2{X: x, Y: y})
 		o.settle()
 	})
@@ -150,5 +176,8 @@ func (g *Game) TouchMove(finger int, x, y float64) *Game {
 // TouchUp lifts a finger and runs a frame.
 func (g *Game) TouchUp(finger int) *Game {
 	g.t.Helper()
-	return g.act(fmt.Sprintf("TouchUp(%d)", finger), func(o *op) { o.up(o.heldFinger(finger)) })
+	return g.act(fmt.Sprintf("TouchUp(%d)", finger), func(o *op) {
+		o.findFingers()
+		o.up(o.heldFinger(finger))
+	})
 }

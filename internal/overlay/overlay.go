@@ -16,7 +16,7 @@ import (
 )
 
 // format is part of every cache key. Raise it when the rewriter's output changes.
-const format = 2
+const format = 3
 
 // An Overlay replaces some of a project's files for one run.
 type Overlay struct {
@@ -42,7 +42,8 @@ type facts struct {
 // changed since the last build, and names the archive by its content.
 func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 	list = slices.DeleteFunc(slices.Clone(list), func(f projectfs.File) bool {
-		return f.Ext() != ".gd" && f.Ext() != ".tscn" && f.Ext() != ".tres"
+		isAddon := strings.HasPrefix(f.Path, addonFolder) && f.Path != addonAutoload
+		return isAddon || f.Ext() != ".gd" && f.Ext() != ".tscn" && f.Ext() != ".tres"
 	})
 	methods := slices.Sorted(maps.Keys(methodTypes))
 	declared, err := projectfs.Memo(dir, "methods-"+files.Digest(fmt.Sprint(format, methods)), list, func(_ projectfs.File, data []byte) []string {
@@ -78,7 +79,8 @@ func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 			fmt.Fprintln(&content, list[i].Path, f.Digest)
 		}
 	}
-	if !slices.ContainsFunc(o.Shims, func(shim string) bool { return shim != filesShim }) {
+	lulled := slices.ContainsFunc(changed, func(f projectfs.File) bool { return f.Path == addonAutoload })
+	if !lulled && !slices.ContainsFunc(o.Shims, func(shim string) bool { return shim != filesShim }) {
 		o.Shims = nil
 		return o, nil
 	}
@@ -94,6 +96,9 @@ func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 }
 
 func rewrite(rules gdscript.Rules, file projectfs.File, source string) string {
+	if file.Path == addonAutoload {
+		return lull(source)
+	}
 	if file.Ext() == ".gd" {
 		return rules.Rewrite(source)
 	}

@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"nhooyr.io/websocket"
@@ -104,15 +105,20 @@ type Conn struct {
 	// Received delivers the agent's messages, and is closed with the connection.
 	Received chan []byte
 	socket   *websocket.Conn
-	cancel   context.CancelFunc
+	// raw is set for a connection that was dialled.
+	raw    net.Conn
+	cancel context.CancelFunc
+	// over is set once nothing more will be received, and gone if the game said that it quits.
+	over, gone atomic.Bool
 }
 
 func newConn(socket *websocket.Conn) *Conn {
 	socket.SetReadLimit(MaxReply)
 	ctx, cancel := context.WithCancel(context.Background())
-	c := &Conn{make(chan []byte, 1), socket, cancel}
+	c := &Conn{Received: make(chan []byte, 2), socket: socket, cancel: cancel}
 	go func() {
 		defer close(c.Received)
+		defer c.over.Store(true)
 		const largeMessage = 256 << 10
 		for lastLarge := 0; ; {
 			_, reader, err := socket.Reader(context.Background())
@@ -127,6 +133,7 @@ func newConn(socket *websocket.Conn) *Conn {
 				lastLarge = message.Len()
 			}
 			if err != nil {
+				c.gone.Store(websocket.CloseStatus(err) == websocket.StatusGoingAway)
 				return
 			}
 			select {
@@ -139,16 +146,23 @@ func newConn(socket *websocket.Conn) *Conn {
 	return c
 }
 
-// Send writes one message.
-func (c *Conn) Send(message []byte) error {
+// IsOpen reports whether more messages may come than [Conn.Received] holds.
+func (c *Conn) IsOpen() bool { return !c.over.Load() }
+
+// HasQuit reports whether the game closed the connection because it was quitting.
+func (c *Conn) HasQuit() bool { return c.gone.Load() }
+
+// Send writes one message. If ctx ends first, the connection is closed.
+func (c *Conn) Send(ctx context.Context, message []byte) error {
 	if len(message) > MaxRequest {
 		return ErrTooLarge
 	}
-	return c.socket.Write(context.Background(), websocket.MessageBinary, message)
+	return c.socket.Write(ctx, websocket.MessageBinary, message)
 }
 
 // Close ends the connection at once.
 func (c *Conn) Close() {
 	c.cancel()
+	c.over.Store(true)
 	c.socket.CloseNow()
 }

@@ -40,6 +40,7 @@ func stop() -> void:
 	var deadline := Time.get_ticks_usec() + GOODBYE_USEC
 	for guest: Guest in _guests:
 		guest.link.flush(deadline)
+		guest.link.close()
 	_guests.clear()
 
 

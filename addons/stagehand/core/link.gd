@@ -35,6 +35,13 @@ func accept(stream: StreamPeerTCP) -> void:
 	_peer.accept_stream(stream)
 
 
+## Tells Go that the game quits.
+func close() -> void:
+	const GOING_AWAY := 1001
+	_peer.close(GOING_AWAY)
+	_peer.poll()
+
+
 func was_closed_cleanly() -> bool:
 	const NORMAL_CLOSURE := 1000
 	return _peer.get_close_code() == NORMAL_CLOSURE

@@ -12,6 +12,7 @@ static func identify(_args: Dictionary) -> Dictionary:
 	return { "code": "ok", "value": {
 		"run_id": _id, "pid": OS.get_process_id(), "project": ProjectSettings.get_setting("application/config/name"),
 		"engine_version": ".".join([number, engine.status, engine.build]), "user_data_dir": OS.get_user_data_dir(),
+		"project_dir": "" if OS.has_feature("template") else ProjectSettings.globalize_path("res://").trim_suffix("/"),
 		"headless": DisplayServer.get_name() == "headless", "unsafe": Loader.config.unsafe,
 		"instance_token": OS.get_environment("STAGEHAND_INSTANCE_TOKEN"),
 	} }
