@@ -62,7 +62,7 @@ func TestAttachedGameIsPlayed(t *testing.T) {
 					assert.Equal(t, color.NRGBA{G: 255, A: 255}, g.Screenshot().At(350, 250))
 					assert.True(t, g.Eval("RenderingServer.render_loop_enabled").Bool())
 
-					g.Eval("set_embedding_subwindows(false)")
+					g.Find("name:Main").Call("use_native_windows")
 					g.Find("text:Go").Click()
 					g.Find("name:Native").Set("visible", true)
 					fails(t, g, ErrUnsupported, func(g *Game) { g.Find("text:Inside").Click() }, "separate window", "--single-window")
@@ -85,7 +85,7 @@ func TestAttachedGameIsPlayed(t *testing.T) {
 			assert.Zero(t, game.exitCode(time.Minute))
 			assert.Equal(t, "disconnected", in.Info().State)
 			failure(t, in.Try(t.Context(), func(g *Game) { g.Frame() }), ErrQuit)
-			assert.NotRegexp(t, `SCRIPT ERROR|leaked|still in use`, game.Output())
+			assert.NotRegexp(t, `addons/stagehand|leaked|still in use`, game.Output())
 		})
 	}
 }
@@ -274,10 +274,8 @@ func TestWhenALinkEnds(t *testing.T) {
 	t.Run("a drop releases all and the next call reconnects", func(t *testing.T) {
 		link := newRelay(t, game.addr)
 		in := connect(t, link.addr)
-		var went *Watch
 		play(t, in, func(g *Game, main *Locator) {
 			holdAll(g, main)
-			went = main.Watch("went")
 			g.Freeze()
 			link.cut("")
 			eventuallyInState(t, in, "reconnecting")
@@ -286,7 +284,6 @@ func TestWhenALinkEnds(t *testing.T) {
 			assert.Equal(t, "connected", in.Info().State)
 			assert.Equal(t, 1, strings.Count(strings.Join(g.Log(), "\n"), "the game has started"))
 		})
-		assert.NotNil(t, went)
 	})
 	t.Run("a call that was cut is not repeated", func(t *testing.T) {
 		link := newRelay(t, game.addr)

@@ -20,3 +20,11 @@ func (g *Game) Untraced(f func()) {
 	f()
 	g.in.tape, g.in.run.tape = kept, kept
 }
+
+// Send makes a request of this size, and calls began once its operation has.
+func (g *Game) Send(size int, began func()) {
+	g.do("Send()", func(o *op) {
+		began()
+		o.ask("", args{"padding": make([]byte, size)})
+	})
+}

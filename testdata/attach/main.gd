@@ -62,6 +62,10 @@ func after(count: int, value: String) -> String:
 	return value
 
 
+func use_native_windows() -> void:
+	get_tree().root.gui_embed_subwindows = false
+
+
 func _on_go() -> void:
 	clicks += 1
 	clicked_at = get_global_mouse_position()

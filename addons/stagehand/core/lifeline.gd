@@ -23,7 +23,8 @@ static func start() -> bool:
 
 static func stop() -> void:
 	_running = false
-	_thread.wait_to_finish()
+	if _thread.is_started():
+		_thread.wait_to_finish()
 
 
 static func _watch() -> void:

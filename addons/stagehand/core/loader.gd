@@ -54,5 +54,11 @@ static func _attached_config() -> Dictionary:
 		"attached": true, "agent": "res://addons/stagehand", "strict": strict, "logger": ClassDB.class_exists(&"Logger"),
 		"unsafe": OS.get_environment("STAGEHAND_ALLOW_UNSAFE") == "1", "rewritten": false, "lockstep": false,
 		"desktop": true, "show": false, "draw_all": true, "hooks_drawing": false, "csharp": false,
-		"date": Time.get_unix_time_from_system(), "zone": 0,
+		"date": Time.get_unix_time_from_system(), "zone": 0, "size": Vector2i(_window_side("width"), _window_side("height")),
 	}
+
+
+static func _window_side(side: String) -> int:
+	var override: int = ProjectSettings.get_setting_with_override("display/window/size/window_%s_override" % side)
+	var viewport: int = ProjectSettings.get_setting_with_override("display/window/size/viewport_" + side)
+	return override if override > 0 else viewport
