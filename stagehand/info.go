@@ -111,8 +111,8 @@ func (g *Game) Unfreeze() *Game {
 
 // Readiness says how far a game has come.
 type Readiness struct {
-	// Run is as in [Info].
-	Run   string `json:"run_id"`
+	// Run is as in [Info], which has it in JSON too.
+	Run   string `json:"-"`
 	Frame int    `json:"frame"`
 	Scene string `json:"scene"`
 	// SceneReady is true once the current scene has had its _ready.

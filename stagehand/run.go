@@ -154,11 +154,18 @@ func (r *run) send(ctx context.Context, req request) *Error {
 		sending, cancel = r.whileSending(ctx)
 		defer cancel()
 	}
-	// Any other error means that the game is gone, which the next receive explains.
-	if err := r.messages.Send(sending, message); errors.Is(err, wire.ErrTooLarge) {
+	switch err := r.messages.Send(sending, message); {
+	case errors.Is(err, wire.ErrTooLarge):
 		return caused(ErrInvalid, err)
+	case err == nil || sending.Err() == nil: // Any other error means that the game is gone, which the next receive explains.
+		return nil
+	case ctx.Err() == nil:
+		return r.stuck(r.config.hangTimeout)
+	case r.remote == nil:
+		r.end(failure(ErrHang, "the game was ended, as it had stopped in the middle of a request"))
 	}
-	return nil
+	r.messages.Close()
+	return caused(ErrCanceled, context.Cause(ctx))
 }
 
 // whileSending bounds a write. Giving up on one breaks the link, so a game that
