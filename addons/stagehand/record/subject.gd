@@ -1,0 +1,84 @@
+extends RefCounted
+## One node whose state is followed. A subclass that readers.gd writes finds what has changed.
+
+const Texts := preload("texts.gd")
+
+## How many changes of one property are noted between two checkpoints. Further ones count
+## only towards the digest. Fractions and vectors, which tend to glide, get one.
+const NOTED_CHANGES := 6
+const EXACT_TYPES: Array[int] = [TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH, TYPE_VECTOR2I, TYPE_VECTOR3I]
+
+## What has been noted on this frame: for each node's key, its properties as text.
+static var notes := {}
+## The sum of this frame's changes.
+static var digest := 0
+static var frame := 0
+
+## Null once the node has left the tree.
+var node: Node
+var key := ""
+var names: Array
+## For each property: its value, the text last noted, and the text before that.
+var values := []
+var noted: PackedStringArray = []
+var before: PackedStringArray = []
+## The notes that each property has left, and the frame of its latest change.
+var allowance: PackedInt32Array = []
+var changed_on: PackedInt32Array = []
+var is_active := false
+## How many children with a made-up name it has had, by class.
+var unnamed := {}
+var _salt := 0
+
+
+func begin(followed: Node, path: String, properties: Array) -> void:
+	node = followed
+	key = path
+	names = properties
+	_salt = path.hash()
+	for list: Variant in [values, noted, before, allowance, changed_on]:
+		list.resize(names.size())
+	allowance.fill(NOTED_CHANGES)
+
+
+## Calls [method changed] for each plain value that has.
+func look() -> void:
+	pass
+
+
+## Calls [method note] for each container and object.
+func look_deep() -> void:
+	pass
+
+
+func changed(i: int, value: Variant) -> void:
+	values[i] = value
+	var is_exact := typeof(value) in EXACT_TYPES
+	if is_exact and allowance[i] > 0 and Texts.of(value) == noted[i] and changed_on[i] > 0:
+		return
+	digest += hash(Texts.of(value) if is_exact else value) * (_salt + i * 2 | 1)
+	changed_on[i] = frame + 1
+	is_active = true
+	if allowance[i] > 0:
+		allowance[i] = allowance[i] - 1 if is_exact else 0
+		note(i, value)
+
+
+func note(i: int, value: Variant) -> void:
+	var text := Texts.of(value)
+	if text != noted[i]:
+		before[i] = noted[i]
+		noted[i] = text
+		notes.get_or_add(key, {})[names[i]] = text
+
+
+## Notes all that has not been.
+func checkpoint() -> void:
+	look()
+	for i: int in allowance.size() if is_active else 0:
+		if allowance[i] == 0:
+			note(i, values[i])
+		# What is changing now will go on doing so.
+		if allowance[i] > 0 or changed_on[i] <= frame:
+			allowance[i] = NOTED_CHANGES
+	look_deep()

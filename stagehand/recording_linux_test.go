@@ -1,0 +1,82 @@
+package stagehand_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/godot-stagehand/godot-stagehand/stagehand"
+)
+
+// playByHand sends X input to the window that is recording, as a person would.
+func playByHand(t *testing.T, display string, commands ...string) (wait func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for _, command := range append([]string{"search --sync --name recording;.F10 windowfocus --sync"}, commands...) {
+			if rest, found := strings.CutPrefix(command, "to "); found {
+				command = "search --name recording;.F10 mousemove --window %1 " + rest
+			}
+			xdotool := exec.CommandContext(t.Context(), "xdotool", strings.Fields(command)...)
+			xdotool.Env = append(os.Environ(), display)
+			output, err := xdotool.CombinedOutput()
+			assert.NoError(t, err, "%s: %s", command, output)
+		}
+	}()
+	return func() { <-done }
+}
+
+func playable(t *testing.T, display, change string) *Instance {
+	game, err := Start(t.Context(), filepath.Join(fixtures, "recording"), Playable(), Env(display), Args(change))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, game.Close()) })
+	return game
+}
+
+func TestAPersonsPlayIsReplayed(t *testing.T) {
+	t.Parallel()
+	display, path := newDesktop(t), filepath.Join(t.TempDir(), "play.json")
+	game := playable(t, display, "raw_motion")
+	wait := playByHand(t, display,
+		"to 50 25 click 1", "type Ann", "to 50 65 mousemove_relative 1 0 mousemove_relative 1 1 click 1", "sleep 0.2",
+		"keydown Right sleep 0.3 keydown Down key space sleep 0.2 keyup Right keyup Down", "to 300 50 click 5 sleep 0.5 key F10")
+	defer wait()
+	require.NoError(t, game.Try(t.Context(), func(g *Game) {
+		assert.Empty(t, g.RecordPlay(path).Unchecked)
+		g.Find("name:Main").Expect().Within(0).ToSatisfy("presses == 1 and echoes == 1")
+		assert.Equal(t, "Ann", g.Find("name:Name").Text())
+		assert.NotContains(t, contentOf(t, path), "F10")
+
+		again := drawn(t, "recording", AsRecorded(path), Args("raw_motion"))
+		again.Replay(path)
+		assert.Equal(t, noted(g), noted(again))
+		assert.Equal(t, g.Screenshot(), again.Screenshot())
+	}))
+}
+
+func TestPlayIsKeptWhenTheGameEnds(t *testing.T) {
+	t.Parallel()
+	for _, end := range []string{"quit", "crash"} {
+		t.Run(end, func(t *testing.T) {
+			display, path := newDesktop(t), filepath.Join(t.TempDir(), "play.json")
+			game := playable(t, display, end)
+			wait := playByHand(t, display, "key space sleep 0.3 key space")
+			err := game.Try(t.Context(), func(g *Game) { g.RecordPlay(path) })
+			wait()
+			again := headless(t, "recording", Args(end))
+			if end == "quit" {
+				require.NoError(t, err)
+				again.Replay(path)
+				again.Expect().ToQuit(0, nil)
+			} else {
+				failure(t, err, ErrCrash, path)
+				fails(t, again, ErrCrash, func(g *Game) { g.Replay(path) })
+			}
+		})
+	}
+}
