@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 
@@ -150,6 +151,9 @@ var spatialOperations = []Operation{
 		Doc: "Collect events between calls, each with its frame. An event's args are [value, node] for a property, [holds, node, value] for a condition, and a signal's own. Reading consumes nothing."}, watch),
 }
 
+// maxArgument is the longest that an event's argument is shown.
+const maxArgument = 1000
+
 func watch(_ *Call, g *stagehand.Game, a watchArgs) (any, error) {
 	w := g.WatchByID(a.ID)
 	if a.Action == "start" {
@@ -173,7 +177,13 @@ func watch(_ *Call, g *stagehand.Game, a watchArgs) (any, error) {
 	}
 	kept, events := w.Events(), []Fields{}
 	for _, event := range page(kept, a.Offset, a.Limit) {
-		events = append(events, Fields{"frame": event.Frame, "args": append([]stagehand.Value{}, event.Args...)})
+		arguments := make([]any, len(event.Args))
+		for i, argument := range event.Args {
+			if arguments[i] = argument; len(fmt.Sprint(argument)) > maxArgument {
+				arguments[i] = fmt.Sprintf("%.200v... (cut short)", fmt.Sprint(argument))
+			}
+		}
+		events = append(events, Fields{"frame": event.Frame, "args": arguments})
 	}
 	count := w.Count()
 	result := Fields{"count": count, "events": events, "omitted": count - len(events), "next_offset": min(a.Offset, len(kept)) + len(events)}

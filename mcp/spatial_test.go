@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,4 +63,8 @@ func TestSpatialTools(t *testing.T) {
 	born := c.ok("godot_watch", obj{"action": "start", "selector": "name:Main", "signal_name": "child_entered_tree"})["watch_id"]
 	c.callMain("spawn", "New")
 	assert.Equal(t, 1.0, c.ok("godot_watch", obj{"action": "read", "watch_id": born})["count"])
+
+	texts := c.ok("godot_watch", obj{"action": "start", "selector": "name:Score", "property": "text"})["watch_id"]
+	c.ok("godot_set_property", obj{"selector": "name:Score", "property": "text", "value": strings.Repeat("9", 2000)})
+	assert.Contains(t, textOf(c.call("godot_watch", obj{"action": "read", "watch_id": texts})), "99... (cut short)")
 }

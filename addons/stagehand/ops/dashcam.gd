@@ -80,6 +80,7 @@ class Camera:
 		ring.settings = settings
 		if settings.query.is_empty():
 			Query.root.get_tree().node_added.connect(on_node_added)
+			Query.root.get_tree().node_removed.connect(on_node_removed)
 			for node: Node in Query.below(Query.root):
 				on_node_added(node)
 
@@ -87,19 +88,16 @@ class Camera:
 		if node.get_script() or node is CollisionObject2D or node is CollisionObject3D or node is Camera2D or node is Camera3D:
 			# Scenery is seldom what is looked for, and would crowd out the rest.
 			if node.get_script() or not node.get_class() in ["StaticBody2D", "StaticBody3D"]:
-				actors[node.get_instance_id()] = true
+				actors[node] = true
 
+	func on_node_removed(node: Node) -> void:
+		actors.erase(node)
+
+	## Returns the nodes that there is room for.
 	func nodes() -> Array:
-		if _settings.query:
-			return State.select(_settings.query)
-		var present := []
-		for id: int in actors.keys():
-			var node := instance_from_id(id) as Node
-			if node and node.is_inside_tree():
-				present.append(node)
-			else:
-				actors.erase(id)
-		return present
+		var found: Array = State.select(_settings.query) if _settings.query else actors.keys()
+		ring.omitted = maxi(ring.omitted, found.size() - _settings.most)
+		return found.slice(0, _settings.most)
 
 	func on_marker(label: Variant = "") -> void:
 		if OS.get_thread_caller_id() == OS.get_main_thread_id():
@@ -121,11 +119,9 @@ class Camera:
 			RenderingServer.frame_post_draw.connect(_on_drawn)
 
 	func record() -> void:
-		var found := nodes()
-		ring.omitted = maxi(ring.omitted, found.size() - _settings.most)
 		var known := {}
 		var changes := {}
-		for node: Node in found.slice(0, _settings.most):
+		for node: Node in nodes():
 			var state := State.read(node, _settings.properties)
 			var before: Array = _known.get(node.get_instance_id(), [_numbered + 1, {}])
 			_numbered = maxi(_numbered, before[0])
