@@ -15,6 +15,10 @@ const MAX_BYTES := 32 << 20
 const MAX_MARKERS := 1000
 ## On the wall clock, the game gets this many times as long between pictures as one took.
 const PICTURE_REST := 8
+## Reading the screen back in an emitter's first frames changes where its GPU particles go. A
+## picture waits for those frames to pass, though not for longer than this many seconds.
+const EMITTER_FRAMES := 4
+const LONGEST_DELAY := 0.5
 ## A frame that was held for longer than this counts as this long.
 const LONGEST_FRAME := 0.25
 
@@ -71,6 +75,7 @@ class Camera:
 	var _time := 0.0
 	var _wall := Time.get_ticks_usec()
 	var _picture_due := 0.0
+	var _calm_from := Clock.frame + EMITTER_FRAMES if Census.particles else 0
 	var _draw_began := 0
 	var _draws_left := 0
 	var _first_frame := Clock.frame - Engine.get_process_frames()
@@ -78,6 +83,7 @@ class Camera:
 	func _init(settings: Dictionary) -> void:
 		_settings = settings
 		ring.settings = settings
+		Query.root.get_tree().node_added.connect(_on_any_node_added)
 		if settings.query.is_empty():
 			Query.root.get_tree().node_added.connect(on_node_added)
 			Query.root.get_tree().node_removed.connect(on_node_removed)
@@ -110,7 +116,8 @@ class Camera:
 		_time += 1.0 / Clock.FRAME_RATE if Clock.lockstep else minf((now - _wall) / 1e6, LONGEST_FRAME)
 		_wall = now
 		record()
-		if _settings.picture_every > 0.0 and not Drawing.headless and _draws_left == 0 and _time + 0.008 >= _picture_due:
+		var due := _picture_due + (LONGEST_DELAY if Clock.lockstep and Clock.frame < _calm_from else 0.0)
+		if _settings.picture_every > 0.0 and not Drawing.headless and _draws_left == 0 and _time + 0.008 >= due:
 			_picture_due = _time + _settings.picture_every
 			# A viewport that waits to be seen is up to date only from the second full frame on.
 			_draws_left = 2 if Census.viewports.size() > 1 and not RenderingServer.render_loop_enabled else 1
@@ -133,6 +140,10 @@ class Camera:
 				changes[_known[id][0]] = null
 		_known = known
 		ring.add({ "frame": Clock.frame, "time": _time, "changes": var_to_bytes(changes) })
+
+	func _on_any_node_added(node: Node) -> void:
+		if node is GPUParticles2D or node is GPUParticles3D:
+			_calm_from = Clock.frame + EMITTER_FRAMES
 
 	func _on_drawn() -> void:
 		_draws_left -= 1
