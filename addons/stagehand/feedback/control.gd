@@ -34,8 +34,8 @@ static func start(tree: SceneTree) -> void:
 static func _on_input(event: InputEvent) -> void:
 	_enable_input()
 	var key := event as InputEventKey
-	# Only a real keyboard's events have a label. The agent's keys, and every release, are the game's.
-	if key == null or key.key_label == KEY_NONE or not key.pressed:
+	# Keys that are marked as the agent's, and every release, are the game's.
+	if key == null or key.has_meta(&"stagehand") or not key.pressed:
 		return
 	if not _is_open and key.get_keycode_with_modifiers() != _shortcut:
 		return
