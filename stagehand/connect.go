@@ -35,7 +35,7 @@ func Connect(ctx context.Context, addr, token string, opts ...Option) (*Instance
 	}
 	var err error
 	in.config, err = configure(noTest{}, append(slices.Clip(opts), RealTime()))
-	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed}, remote: &remote{addr, strings.TrimSpace(token)}}
+	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed}, closing: in.life.Done(), remote: &remote{addr, strings.TrimSpace(token)}}
 	var failed *Error
 	if err = errors.Join(err, onlyForLaunch(opts)); err != nil {
 		failed = caused(ErrInvalid, err)
@@ -151,29 +151,29 @@ func dialFailure(ctx context.Context, addr string, err error) *Error {
 
 // reattach connects again if the link has dropped. It comes before an
 // operation's first request, so none is ever sent twice.
-func (o *op) reattach() {
-	r := o.in.run
+func (in *Instance) reattach(ctx context.Context) *Error {
+	r := in.run
 	if r.remote == nil || r.ended != nil || r.messages.IsOpen() {
-		return
+		return nil
 	}
 	for message := range r.messages.Received { // The last one may say that the game quit.
 		if _, failed := r.read(message); failed != nil {
-			o.fail(failed)
+			return failed
 		}
 	}
-	failed := o.in.attach(o.game.ctx)
+	failed := in.attach(ctx)
 	if failed == nil {
-		return
+		return nil
 	}
 	if failed.Kind == ErrConnection {
-		lost := *o.in.identity.Load()
+		lost := *in.identity.Load()
 		lost.Note = failed.Reason
-		o.in.identity.Store(&lost)
+		in.identity.Store(&lost)
 	}
 	if errors.Is(failed, wire.ErrToken) {
 		failed.hint("another run of the game answers there, with a token of its own: connect again")
 	}
-	o.fail(failed)
+	return failed
 }
 
 // dropped words the loss of the link to an attached game during a call.

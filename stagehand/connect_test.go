@@ -112,6 +112,9 @@ func TestAttachedGameRefusesCodeUnlessUnsafe(t *testing.T) {
 		} {
 			fails(t, g, ErrForbidden, func(g *Game) { refused(g.Find("name:Main")) }, unsafe)
 		}
+		for _, name := range []string{"future.thing", "nodes.future", "properties._walk", "/code.evaluate"} {
+			fails(t, g, ErrUnsupported, func(g *Game) { g.Ask(name) }, name, "godot-stagehand setup")
+		}
 		g.Find("text:Go").Click()
 		main.Set("other_clicks", 7).Expect().ToHaveProperty("clicks", 1)
 	})
@@ -296,16 +299,31 @@ func TestWhenALinkEnds(t *testing.T) {
 		failure(t, <-done, ErrConnection, "may have taken effect")
 		play(t, in, func(_ *Game, main *Locator) { assert.EqualValues(t, 1, main.Get("clicks").Int()) })
 	})
-	t.Run("a watch says that it was lost", func(t *testing.T) {
+	t.Run("a watch goes on", func(t *testing.T) {
 		link := newRelay(t, game.addr)
 		in := connect(t, link.addr)
-		failure(t, in.Try(t.Context(), func(g *Game) {
-			went := g.Find("name:Main").Watch("went")
+		play(t, in, func(g *Game, main *Locator) {
+			went, clicks := main.Watch("went"), main.WatchProperty("clicks")
 			link.cut("")
 			eventuallyInState(t, in, "reconnecting")
-			went.Count()
-		}), ErrConnection, "the watch ended")
-		expect(t, "went.get_connections().is_empty()")
+			play(t, observer, func(g *Game, _ *Locator) { g.Find("text:Go").Click() })
+			assert.Equal(t, []int{1, 1}, []int{went.Count(), clicks.Count()})
+		})
+	})
+	t.Run("a sequence ends, and a press that was begun runs its time", func(t *testing.T) {
+		in, done := connect(t, game.addr), make(chan error)
+		go func() {
+			done <- in.Try(t.Context(), func(g *Game) {
+				g.Begin(Press{Key: "A", For: time.Hour}).Sequence(Press{Action: "jump", For: time.Hour})
+			})
+		}()
+		expect(t, "held.size() == 2")
+		play(t, observer, func(g *Game, _ *Locator) { g.Step(2) })
+		require.NoError(t, in.Close())
+		failure(t, <-done, ErrCanceled)
+		expect(t, `held == ["A"]`)
+		play(t, observer, func(g *Game, _ *Locator) { g.Begin(Press{Key: "A"}) })
+		expect(t, "held.is_empty()")
 	})
 	t.Run("another run is not taken for the same", func(t *testing.T) {
 		link := newRelay(t, game.addr)
@@ -317,6 +335,18 @@ func TestWhenALinkEnds(t *testing.T) {
 		}
 		assert.Equal(t, "disconnected", in.Info().State)
 		assert.Contains(t, in.Info().Note, "another run")
+	})
+	t.Run("what is known can be read while the game is out of reach", func(t *testing.T) {
+		link := newRelay(t, game.addr)
+		in := connect(t, link.addr)
+		link.cut("nowhere")
+		eventuallyInState(t, in, "reconnecting")
+		failure(t, in.Try(t.Context(), func(g *Game) { g.Frame() }), ErrConnection, "cannot connect")
+		assert.Equal(t, "disconnected", in.Info().State)
+		play(t, in, func(g *Game, _ *Locator) { assert.Equal(t, "an old error", g.Diagnostics(0, 0).Errors[0].Text) })
+		link.cut(game.addr)
+		play(t, in, func(g *Game, _ *Locator) { g.Step(1) })
+		assert.Equal(t, "connected", in.Info().State)
 	})
 	t.Run("a game that does not answer is left running", func(t *testing.T) {
 		in := connect(t, game.addr, HangTimeout(time.Second))
@@ -375,4 +405,20 @@ func TestAGeneratedTokenStaysSecret(t *testing.T) {
 	assert.Contains(t, string(html), "the game has started")
 	assert.NotContains(t, fmt.Sprint(wrong, failed, in.Info(), in.Output(), string(html)), token)
 	assert.True(t, game.isRunning())
+}
+
+// BenchmarkAttached reports what the addon adds to each frame of a game that runs as fast as it can.
+func BenchmarkAttached(b *testing.B) {
+	const frames = 100_000
+	dir := withAddon(b)
+	perFrame := func(env ...string) float64 {
+		began := time.Now()
+		game := startByHand(b, dir, godotproc.Config{Display: godotproc.Headless, Env: env, Args: []string{"--fixed-fps", "60", "--quit-after", fmt.Sprint(frames)}})
+		require.Zero(b, game.exitCode(time.Minute))
+		return float64(time.Since(began).Microseconds()) / frames
+	}
+	for b.Loop() {
+		dormant := perFrame()
+		b.ReportMetric(perFrame(enabled, anyPort)-dormant, "µs/frame")
+	}
 }

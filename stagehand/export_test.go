@@ -28,3 +28,6 @@ func (g *Game) Send(size int, began func()) {
 		o.ask("", args{"padding": make([]byte, size)})
 	})
 }
+
+// Ask runs one of the agent's operations, as another version might.
+func (g *Game) Ask(name string) { g.do("Ask()", func(o *op) { o.must(name, nil) }) }

@@ -73,9 +73,7 @@ func (in *Instance) Try(ctx context.Context, play func(*Game)) error {
 func (in *Instance) Close() (err error) {
 	in.closeOnce.Do(func() {
 		in.closed.Store(true)
-		if in.endLife != nil {
-			in.endLife()
-		}
+		in.endLife()
 		in.busy.Lock()
 		defer in.busy.Unlock()
 		if failed := in.shutDown().withSeed(in); failed != nil {

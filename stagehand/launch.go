@@ -143,7 +143,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 	if err != nil {
 		return launchFailure(ctx, err)
 	}
-	in.run, started.tape = started, in.tape
+	in.run, started.tape, started.closing = started, in.tape, in.life.Done()
 	in.identify(engine)
 	if failed := in.run.awaitFirstFrame(ctx); failed != nil {
 		return failed

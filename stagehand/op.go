@@ -39,6 +39,8 @@ type op struct {
 	deferred []func()
 	// ctx bounds its requests.
 	ctx context.Context
+	// unreachable is why it has no link. What is known of the game can still be read.
+	unreachable *Error
 }
 
 // do runs one operation, and reports its failure to g's test or Try.
@@ -74,12 +76,10 @@ func (o *op) perform(body func(*op)) *Error {
 		return failure(ErrInvalid, "the game has been closed")
 	}
 	defer func() { o.in.run.resume() }()
+	o.unreachable = o.in.reattach(o.game.ctx)
 	o.ctx, o.firstFrame = o.game.ctx, o.in.run.frame
 	o.in.steps = append(o.in.steps[max(0, len(o.in.steps)-keptSteps+1):], o.name)
-	failed := o.attempt(func() {
-		o.reattach()
-		body(o)
-	})
+	failed := o.attempt(func() { body(o) })
 	if failed != nil {
 		failed.Frames = max(0, o.in.run.frame-o.firstFrame)
 		if failed.Op = o.name; !o.in.expects(failed) {
@@ -133,6 +133,9 @@ func (o *op) require(ok bool, format string, args ...any) {
 
 // exchange makes one request, and fails if the game has raised an error.
 func (o *op) exchange(req request) sight {
+	if o.unreachable != nil {
+		o.fail(o.unreachable)
+	}
 	wasRunning := o.in.config.realTime && !o.in.run.holding
 	seen, failed := o.in.exchange(cmp.Or(o.ctx, o.game.ctx), req)
 	if wasRunning && req.frames == 0 {

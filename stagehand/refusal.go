@@ -103,7 +103,6 @@ var wordings = map[string]wording{
 	"no_operation":  {ErrUnsupported, "", "the game's addon has no operation {name}", "run godot-stagehand setup, and start the game again"},
 	"no_such_scene": {ErrUnknown, "", "the scene {detail} does not exist", ""},
 	"pointer_busy":  {ErrNotActionable, "waiting for the pointer", "another client is using the pointer", ""},
-	"watch_lost":    {ErrConnection, "", "the watch ended when the link to the game was lost", "start it again"},
 	"native_window": {ErrUnsupported, "", "input cannot reach a separate window of the desktop", "start the game with --single-window, or turn on display/window/subwindows/embed_subwindows"},
 }
 

@@ -57,7 +57,8 @@ type player struct {
 
 func replay(ctx context.Context, original *Instance) *player {
 	p := &player{ctx: ctx, tape: original.tape, step: 1, began: time.Now(), renamed: map[any]any{}}
-	p.in = &Instance{config: p.tape.launched, projectDir: original.projectDir}
+	p.in = newInstance(original.projectDir)
+	p.in.config = p.tape.launched
 	if p.in.config.show {
 		p.in.config.show, p.in.config.display = false, godotproc.Private
 	}

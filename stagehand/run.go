@@ -55,6 +55,8 @@ type run struct {
 	tape *tape
 	// sent and received are the last request and its result, encoded.
 	sent, received []byte
+	// closing ends the wait for a reply, whatever its context, once Close has begun.
+	closing <-chan struct{}
 	// ended is why the run is over, if it is.
 	ended *Error
 	// hasQuit is what Info may know of that for an attached game.
@@ -208,6 +210,8 @@ func (r *run) receive(ctx context.Context) (sight, *Error) {
 			} else if time.Since(began) < busyLimit {
 				silence.Reset(r.config.hangTimeout)
 			}
+		case <-r.closing:
+			return sight{}, caused(ErrCanceled, errClosed)
 		case <-silence.C:
 			return sight{}, r.stuck(time.Since(began))
 		case <-ctx.Done():
@@ -279,6 +283,7 @@ func decode(message []byte, target any) error {
 
 // close ends the run for good, without waiting long for a game that is stuck.
 func (r *run) close() *Error {
+	r.closing = nil
 	switch {
 	case r.ended != nil || r.messages == nil:
 	case r.remote != nil:

@@ -14,7 +14,9 @@ static var _pointing: RefCounted
 var replied_at := 0
 ## Whether it has been served since the last frame.
 var had_turn := false
-var _watches := {}
+var _holds := Holds.new()
+## The presses of the sequence that it is waiting for, if any.
+var _sequence := {}
 
 
 ## It is greeted at once, as a frozen game has no next frame.
@@ -31,9 +33,9 @@ func let_go() -> void:
 func leave() -> void:
 	super()
 	_put_pointer_down()
-	Holds.release(_memory, link.was_closed_cleanly())
-	for id: int in _watches:
-		Loader.module("ops/watch").stop({ "id": id })
+	_holds.release(link.was_closed_cleanly())
+	if _sequence:
+		Loader.module("ops/schedule").cancel(_sequence)
 
 
 func _find(name: String) -> Callable:
@@ -44,8 +46,10 @@ func _find(name: String) -> Callable:
 		return _change_scene.bind(super(name))
 	if name in POINTING:
 		return _point.bind(super(name))
-	if name in ["watch.start", "watch.count", "watch.events", "watch.stop"]:
-		return _watch.bind(super(name))
+	if name == "input.send":
+		return super(name).bind(_holds.note)
+	if name in ["schedule.pending", "schedule.cancel"]:
+		_sequence = _arguments if name == "schedule.pending" else {}
 	return super(name)
 
 
@@ -70,19 +74,6 @@ func _put_pointer_down() -> void:
 func _change_scene(args: Dictionary, operation: Callable) -> Dictionary:
 	var found: Dictionary = Loader.module("ops/run").find_scene(args)
 	return operation.call({ "name": found.value }) if found.code == "ok" else found
-
-
-## Watches end with the client that started them.
-func _watch(args: Dictionary, operation: Callable) -> Dictionary:
-	var method := operation.get_method()
-	if method == &"stop":
-		_watches.erase(args.id)
-	elif method != &"start" and not _watches.has(args.id):
-		return { "code": "watch_lost" }
-	var result: Dictionary = operation.call(args)
-	if method == &"start" and result.code == "ok":
-		_watches[result.value] = true
-	return result
 
 
 ## A client that has stopped reading must not stop the game.

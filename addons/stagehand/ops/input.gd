@@ -2,7 +2,6 @@ extends RefCounted
 ## Operations that send the player's input.
 
 const Loader := preload("../core/loader.gd")
-const Client := preload("../core/client.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
@@ -10,26 +9,25 @@ const Pointer := preload("../input/pointer.gd")
 const Devices := preload("../shims/devices.gd")
 
 
-## Queues events for the next frame. Each is a class name and its properties.
-static func send(args: Dictionary) -> Dictionary:
+## Queues events for the next frame. Each is a class name and its properties. [param note] is told of each.
+static func send(args: Dictionary, note: Callable = Callable()) -> Dictionary:
 	for entry: Dictionary in args.events:
-		var properties: Dictionary = entry.properties
-		if entry.type == "InputEventMouseButton":
-			_send(Pointer.button(properties.button_index, properties.pressed, properties.double_click))
-			continue
-		var event: InputEvent = ClassDB.instantiate(entry.type)
-		for name: String in properties:
-			event.set(name, properties[name])
-		if event is InputEventScreenTouch or event is InputEventScreenDrag:
-			_place_touch(event)
-		_send(event)
+		var event := _event_of(entry.type, entry.properties)
+		if note.is_valid():
+			note.call(event)
+		Pointer.send(event)
 	return { "code": "ok" }
 
 
-static func _send(event: InputEvent) -> void:
-	if Loader.config.attached:
-		Loader.module("input/holds").note(Client.memory, event)
-	Pointer.send(event)
+static func _event_of(type: String, properties: Dictionary) -> InputEvent:
+	if type == "InputEventMouseButton":
+		return Pointer.button(properties.button_index, properties.pressed, properties.double_click)
+	var event: InputEvent = ClassDB.instantiate(type) if ClassDB.is_parent_class(type, &"InputEvent") else null
+	for name: String in properties:
+		event.set(name, properties[name])
+	if event is InputEventScreenTouch or event is InputEventScreenDrag:
+		_place_touch(event)
+	return event
 
 
 ## Reports the fingers that are down in an attached game, whichever client put them there.
