@@ -109,7 +109,7 @@ var usualCodes = map[stagehand.Kind]Code{
 	stagehand.ErrSelector: InvalidSelector, stagehand.ErrInvalid: InvalidParams, stagehand.ErrUnknown: InvalidParams,
 	stagehand.ErrNotFound: NodeNotFound, stagehand.ErrAmbiguous: NotSupported, stagehand.ErrNotActionable: NotSupported,
 	stagehand.ErrAssertion: Timeout, stagehand.ErrUnsupported: NotSupported, stagehand.ErrGame: ScriptError,
-	stagehand.ErrHang: Timeout, stagehand.ErrInternal: Internal, "forbidden": NotSupported,
+	stagehand.ErrHang: Timeout, stagehand.ErrInternal: Internal, stagehand.ErrForbidden: NotSupported,
 }
 
 // Classify returns err as an [*Error]. If ctx has ended, that is taken for the cause.

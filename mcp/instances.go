@@ -179,7 +179,7 @@ func versions(info stagehand.Info) Fields {
 }
 
 func ping(info stagehand.Info) Fields {
-	return merged(versions(info), Fields{"status": "ok", "engine": "godot", "instance_token": info.Run})
+	return merged(versions(info), Fields{"status": "ok", "engine": "godot", "instance_token": info.InstanceToken})
 }
 
 func handshake(info stagehand.Info) Fields {

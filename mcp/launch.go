@@ -107,7 +107,7 @@ func within(ctx context.Context, limit Milliseconds, name string, start func(con
 // A limit of zero leaves the time to ctx.
 func Connect(ctx context.Context, host string, port int, token string, limit Milliseconds, opts ...stagehand.Option) (instance *stagehand.Instance, err error) {
 	err = within(ctx, cmp.Or(limit, math.MaxInt32), "timeout_ms", func(ctx context.Context) error {
-		instance, err = dial(ctx, net.JoinHostPort(host, fmt.Sprint(port)), token, append(opts, stagehand.Timeout(patience))...)
+		instance, err = stagehand.Connect(ctx, net.JoinHostPort(host, fmt.Sprint(port)), token, append(opts, stagehand.Timeout(patience))...)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
@@ -116,8 +116,4 @@ func Connect(ctx context.Context, host string, port int, token string, limit Mil
 		return nil, failed
 	}
 	return instance, err
-}
-
-var dial = func(context.Context, string, string, ...stagehand.Option) (*stagehand.Instance, error) {
-	return nil, errors.New("attaching is not built yet")
 }

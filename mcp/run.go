@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -75,13 +76,11 @@ var runOperations = []Operation{
 
 func runInfo(c *Call, a infoArgs) (any, error) {
 	var readiness stagehand.Readiness
-	ready, err := c.until(max(a.Wait, 1), func(g *stagehand.Game, d time.Duration) bool {
-		if readiness = g.Readiness(); !readiness.Ready && a.Wait > 0 {
-			readiness = g.Advance(min(d, 50*time.Millisecond)).Readiness()
-		}
-		return readiness.Ready || a.Wait == 0
+	read := func(g *stagehand.Game) { readiness = g.Readiness() }
+	ready, err := c.until(a.Wait, func(g *stagehand.Game, d time.Duration) bool {
+		return g.Try(c, func(g *stagehand.Game) { g.Expect().Within(d).ToBeReady() }) == nil
 	})
-	if err == nil && !ready {
+	if err = cmp.Or(err, c.Try(read)); err == nil && !ready && a.Wait > 0 {
 		err = Fail(Timeout, `the game did not call Engine.set_meta(&"stagehand_ready", true) in %d ms`, a.Wait)
 	}
 	return orNothing(struct {

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Operations that send input later, by themselves, so that a release comes even if Go is gone.
 
+const Client := preload("../core/client.gd")
 const Clock := preload("../core/clock.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
@@ -9,6 +10,7 @@ const InputOps := preload("input.gd")
 
 ## Each has a name, the events "down", "moves" and "up", and the seconds "at" and "until".
 static var _presses: Array[Dictionary] = []
+static var _memory := {}
 
 
 ## Takes presses whose times count from now.
@@ -65,7 +67,7 @@ static func _send_due() -> void:
 	for press: Dictionary in _presses.duplicate():
 		if press.has("tick"):
 			while press.moves and now >= press.until - (press.moves.size() - 1) * press.pause:
-				InputOps.send({ "events": [press.moves.pop_front()] })
+				_send(press.moves.pop_front())
 			# The game must have had a physics tick to see it in.
 			if now >= press.until and tick > press.tick:
 				_end(press)
@@ -75,10 +77,18 @@ static func _send_due() -> void:
 			press.tick = tick
 			press.pause = (press.until - press.at) / maxi(1, press.moves.size())
 			press.until += maxf(0.0, _now() - press.at)
-			InputOps.send({ "events": [press.down] })
+			_send(press.down)
 
 
 static func _end(press: Dictionary) -> void:
 	_presses.erase(press)
 	if press.has("tick"):
-		InputOps.send({ "events": [press.up] })
+		_send(press.up)
+
+
+## These presses are no client's, or the end of a one-shot command would cut them short.
+static func _send(event: Dictionary) -> void:
+	var clients := Client.memory
+	Client.memory = _memory
+	InputOps.send({ "events": [event] })
+	Client.memory = clients
