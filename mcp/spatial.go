@@ -147,7 +147,7 @@ var spatialOperations = []Operation{
 			return a.in(g).Near(from, radius, a.Limit), nil
 		}),
 
-	OnGame(Operation{Tool: "godot_watch", Action: "watch", Command: "watch <action>", Tier: Reads,
+	OnGame(Operation{Tool: "godot_watch", Action: "watch", Tier: Reads,
 		Doc: "Collect events between calls, each with its frame. An event's args are [value, node] for a property, [holds, node, value] for a condition, and a signal's own. Reading consumes nothing."}, watch),
 }
 

@@ -61,7 +61,7 @@ func (l *Locator) follow(call string, what func(*op) conditions.Condition) (w *W
 	l.game.t.Helper()
 	l.do(call, func(o *op) {
 		c := what(o)
-		seen := o.must("watch.follow", l.query(args{"name": c.Property, "comparison": c.Comparison, "wanted": c.Wanted}))
+		seen := o.must("watch.start", l.query(args{"kind": "property", "name": c.Property, "comparison": c.Comparison, "wanted": c.Wanted}))
 		w = &Watch{subject: l.then(call), run: o.in.run, id: args{"id": seen.Value}}
 	})
 	return w
@@ -79,7 +79,7 @@ func (w *Watch) ID() int { return int(w.id["id"].(int64)) }
 // WatchByID returns a watch that was made through another handle on the game,
 // such as that of an earlier Try. It does not touch the game.
 func (g *Game) WatchByID(id int) *Watch {
-	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id)}}
+	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id), "asked": true}}
 }
 
 // Watch collects the emissions of one of the node's signals. It first advances

@@ -7,6 +7,7 @@ extends RefCounted
 const Loader := preload("../core/loader.gd")
 const Clock := preload("../core/clock.gd")
 const Link := preload("../core/link.gd")
+const Server := preload("../core/server.gd")
 const Drawing := preload("../draw/drawing.gd")
 
 ## A meter that nobody has asked about for this many frames is dropped.
@@ -110,15 +111,17 @@ class Meter:
 			"MEMORY_STATIC":
 				return OS.get_static_memory_usage() - _link_memory()
 			"MEMORY_STATIC_MAX":
-				return OS.get_static_memory_peak_usage() - _link_memory()
+				# An attached game may have reached its peak before any client came.
+				return OS.get_static_memory_peak_usage() - (0 if Loader.config.attached else _link_memory())
 		if Performance.has_custom_monitor(name):
 			var value: Variant = Performance.get_custom_monitor(name)
 			return float(value) if value is float or value is int else NAN
 		return Performance.get_monitor(ClassDB.class_get_integer_constant(&"Performance", name))
 
-	## The agent's WebSocket holds a ring for its largest request, and a copy of that request.
+	## Each client's WebSocket holds a ring for its largest request, and a copy of that request.
 	func _link_memory() -> int:
-		return nearest_po2(Link.MAX_REQUEST + 1) + Link.MAX_REQUEST
+		var clients: int = Server._host._guests.size() if Server._host else 1
+		return clients * (nearest_po2(Link.MAX_REQUEST + 1) + Link.MAX_REQUEST)
 
 	## The physics server calls bodies and areas back before a tick's signal. Where the engine
 	## neither draws nor sleeps between frames, that lies in the gap since the frame's release.

@@ -4,6 +4,7 @@ extends RefCounted
 
 const Loader := preload("../core/loader.gd")
 const Census := preload("../core/census.gd")
+const Client := preload("../core/client.gd")
 const Clock := preload("../core/clock.gd")
 const Journal := preload("../core/journal.gd")
 const Values := preload("../core/values.gd")
@@ -25,6 +26,7 @@ class Watch:
 	var count := 0
 	var events: Array[Dictionary] = []
 	var scope: Node
+	var client := Client.memory
 	## Looks for what has no signal to announce it.
 	var poll: Callable
 	## What each node was playing at the end of the last frame.
@@ -87,6 +89,8 @@ class Watch:
 
 
 static func start(args: Dictionary) -> Dictionary:
+	if args.kind == "property":
+		return _follow(args)
 	var found := Query.one(args.query)
 	if found.code != "ok":
 		return found
@@ -110,7 +114,7 @@ static func start(args: Dictionary) -> Dictionary:
 
 
 ## Starts a watch of a property, or of a condition on one, in every node that matches.
-static func follow(args: Dictionary) -> Dictionary:
+static func _follow(args: Dictionary) -> Dictionary:
 	if _watches.values().filter(func(other: Watch) -> bool: return other.follower != null).size() >= MAX_FOLLOWERS:
 		return { "code": "too_many_watches" }
 	var watch := Watch.new()
@@ -139,7 +143,9 @@ static func events(args: Dictionary) -> Dictionary:
 
 ## Freeing a watch disconnects it.
 static func stop(args: Dictionary) -> Dictionary:
-	_watches.erase(args.id)
+	# Ids are small, so a client may name another's by mistake.
+	if not args.has("asked") or _watches.has(args.id) and is_same(_watches[args.id].client, Client.memory):
+		_watches.erase(args.id)
 	return { "code": "ok" }
 
 
