@@ -73,7 +73,22 @@ func TestTheGate(t *testing.T) {
 			assert.Equal(t, io.EOF, err)
 		}
 	})
+	t.Run("a long frame does not use up a peer's time", func(t *testing.T) {
+		conn := dial(t, get+"Authorization: Bearer "+secret+"\r\n\r\n")
+		answers := bufio.NewReader(conn)
+		_, err := http.ReadResponse(answers, nil)
+		require.NoError(t, err)
+		play(t, in, func(g *Game, main *Locator) {
+			main.Set("stall_msec", 5200)
+			g.Step(2)
+		})
+		fmt.Fprint(conn, get, "Host: game\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n")
+		response, err := http.ReadResponse(answers, nil)
+		require.NoError(t, err)
+		assert.Equal(t, http.StatusSwitchingProtocols, response.StatusCode)
+	})
 	t.Run("clients are counted", func(t *testing.T) {
+		play(t, in, func(g *Game, _ *Locator) { g.Step(2) }) // The earlier peers are then gone.
 		for range 15 {
 			connect(t, game.addr)
 		}

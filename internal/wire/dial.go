@@ -41,6 +41,9 @@ func Dial(ctx context.Context, addr, token string) (_ *Conn, version string, err
 		socket, _, err = websocket.Dial(ctx, "ws://stagehand/stagehand", &websocket.DialOptions{HTTPClient: &http.Client{
 			Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return raw, nil }},
 		}})
+		if err != nil {
+			err = errors.New("the game took the token, and then broke off the handshake")
+		}
 	}
 	if !stop() {
 		err = context.Cause(ctx)

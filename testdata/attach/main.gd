@@ -38,7 +38,6 @@ func _process(delta: float) -> void:
 	if Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
 		held.append("mouse")
 	if stall_msec > 0:
-		print("stalling")
 		OS.delay_msec(stall_msec)
 		stall_msec = 0
 

@@ -28,13 +28,18 @@ var _admitted: Array[Peer] = []
 
 class Peer:
 	var stream: StreamPeerTCP
-	var since := Time.get_ticks_usec()
+	var waited := 0
+	var _polled_at := Time.get_ticks_usec()
 	var request := PackedByteArray()
 	var link: Link
 
+	## A long frame of the game's, such as its first, does not count against the peer.
 	func is_connected_in_time() -> bool:
+		const LONGEST_FRAME_USEC := 500_000
+		waited += mini(Time.get_ticks_usec() - _polled_at, LONGEST_FRAME_USEC)
+		_polled_at = Time.get_ticks_usec()
 		stream.poll()
-		return stream.get_status() == StreamPeerTCP.STATUS_CONNECTED and Time.get_ticks_usec() - since < MAX_USEC
+		return stream.get_status() == StreamPeerTCP.STATUS_CONNECTED and waited < MAX_USEC
 
 
 func open() -> bool:
@@ -101,7 +106,7 @@ func _hear(peer: Peer, clients: int) -> bool:
 		_answer(peer, "503 Service Unavailable", "Connection: close")
 	else:
 		_answer(peer, "200 OK", "Stagehand-Version: %s\r\nStagehand-Protocol: %d" % [VERSION, PROTOCOL])
-		peer.since = Time.get_ticks_usec()
+		peer.waited = 0
 		_admitted.append(peer)
 	return false
 

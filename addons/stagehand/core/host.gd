@@ -51,7 +51,14 @@ func check() -> void:
 		guest.had_turn = false
 		if guest.state == Client.State.WAITING:
 			guest.check()
-	if _quit_at > 0 and _frame_ended_at > _quit_at and not _gate.is_admitting():
+	if _quit_at > 0 and _frame_ended_at > _quit_at:
+		_quit_unless_wanted()
+
+
+## A client may have knocked during a long frame.
+func _quit_unless_wanted() -> void:
+	_admit()
+	if _guests.is_empty() and not _gate.is_admitting():
 		print("Stagehand: Quitting, as the last client has left. STAGEHAND_QUIT_ON_DISCONNECT=0 keeps the game running.")
 		Clock.is_quitting = true
 		(Engine.get_main_loop() as SceneTree).quit()
