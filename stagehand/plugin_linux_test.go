@@ -80,6 +80,17 @@ func TestTheEditorsToolbar(t *testing.T) {
 	assert.NotContains(t, strings.ToLower(string(settings)), "stagehand")
 }
 
+const selectedScenes = "export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")"
+
+// exportPack exports with a preset that has these options.
+func exportPack(t *testing.T, dir, options, pack string) {
+	write(t, filepath.Join(dir, "export_presets.cfg"),
+		"[preset.0]\nname=\"P\"\nplatform=\"Linux\"\nrunnable=true\ninclude_filter=\"\"\nexclude_filter=\"\"\n"+options+"\n[preset.0.options]\nbinary_format/embed_pck=false\n")
+	export := startByHand(t, dir, godotproc.Config{Display: godotproc.Headless, Args: []string{"--export-pack", "P", pack}})
+	require.Equal(t, 0, export.exitCode(2*time.Minute), export.Output())
+	assert.NotContains(t, export.Output(), "ERROR")
+}
+
 func TestAnExportGetsTheWholeAddonOrNone(t *testing.T) {
 	t.Parallel()
 	var whole []string
@@ -92,15 +103,11 @@ func TestAnExportGetsTheWholeAddonOrNone(t *testing.T) {
 	dir := editorProject(t)
 	for options, want := range map[string][]string{
 		`export_filter="all_resources"`: whole,
-		"export_filter=\"scenes\"\nexport_files=PackedStringArray(\"res://main.tscn\")": whole,
-		"export_filter=\"all_resources\"\nexclude_filter=\"addons/stagehand/*\"":        nil,
+		selectedScenes:                  whole,
+		"export_filter=\"all_resources\"\nexclude_filter=\"addons/stagehand/*\"": nil,
 	} {
-		write(t, filepath.Join(dir, "export_presets.cfg"),
-			"[preset.0]\nname=\"P\"\nplatform=\"Linux\"\nrunnable=true\ninclude_filter=\"\"\nexclude_filter=\"\"\n"+options+"\n[preset.0.options]\nbinary_format/embed_pck=false\n")
 		pack := filepath.Join(t.TempDir(), "game.zip")
-		export := startByHand(t, dir, godotproc.Config{Display: godotproc.Headless, Args: []string{"--export-pack", "P", pack}})
-		require.Equal(t, 0, export.exitCode(2*time.Minute), export.Output())
-		assert.NotContains(t, export.Output(), "ERROR")
+		exportPack(t, dir, options, pack)
 		archive, err := zip.OpenReader(pack)
 		require.NoError(t, err)
 		defer archive.Close()
