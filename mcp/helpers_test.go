@@ -53,9 +53,6 @@ func launched(t testing.TB, project string, more obj) client {
 	return c
 }
 
-// in returns the client for use in a subtest.
-func (c client) in(t testing.TB) client { return client{t, c.session} }
-
 func (c client) call(tool string, arguments obj) *sdk.CallToolResult {
 	c.t.Helper()
 	result, err := c.session.CallTool(c.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})

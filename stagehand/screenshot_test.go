@@ -58,6 +58,23 @@ func TestCheapFramesChangeNothing(t *testing.T) {
 	}
 }
 
+func TestAStretchedWindowIsDrawnAtItsOwnSize(t *testing.T) {
+	t.Parallel()
+	for mode, want := range map[string]image.Rectangle{"CANVAS_ITEMS": image.Rect(0, 0, 320, 240), "VIEWPORT": image.Rect(0, 0, 640, 480)} {
+		stretch := "(func(): set_content_scale_size(Vector2i(640, 480)); set_content_scale_aspect(Window.CONTENT_SCALE_ASPECT_KEEP); " +
+			"set_content_scale_mode(Window.CONTENT_SCALE_MODE_" + mode + ")).call()"
+		cheap, menu := drawn(t, "drawing", Size(400, 240)), drawn(t, "menu", Size(400, 240))
+		cheap.Eval(stretch)
+		cheap.Find("name:Main").Call("notifiers")
+		assert.Equal(t, want, cheap.Step(5).Screenshot().Bounds(), mode)
+
+		menu.Eval(stretch)
+		swatch := menu.Step(1).Find("name:Swatch").Screenshot()
+		assert.Equal(t, want.Dx()/16, swatch.Bounds().Dx(), mode)
+		assert.Equal(t, color.NRGBA{R: 255, A: 255}, swatch.At(0, 0), mode)
+	}
+}
+
 func TestAScreenshotChangesNoLaterFrame(t *testing.T) {
 	t.Parallel()
 	for _, scene := range []string{"particles", "bouncing"} {

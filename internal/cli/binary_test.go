@@ -116,6 +116,7 @@ func TestCommandLines(t *testing.T) {
 		"-h":                               {0, "Available Commands"},
 		"input click -help":                {0, "--double"},
 		"actions":                          {0, "required: selector, operator, expected"},
+		"clip clips":                       {0, "clips"},
 		"skill":                            {0, "name: stagehand"},
 		"completion bash":                  {0, "complete "},
 		"__complete wait ":                 {0, "signal"},

@@ -125,24 +125,36 @@ func valueOf(p mcp.Param, text string) any {
 	return text
 }
 
-func (to remote) run(cmd *cobra.Command, request *mcp.Request) error {
+func (to remote) connect(ctx context.Context, session *mcp.Session) error {
 	token := cmp.Or(to.token, os.Getenv("STAGEHAND_AUTH_TOKEN"))
 	switch {
+	case to.port == 0:
+		return nil // Some operations, such as one on a saved clip, need no game.
 	case to.port < 1 || to.port > 65535:
-		return mcp.UsageFailure.Errorf("--port is required, from 1 to 65535")
+		return mcp.UsageFailure.Errorf("--port must be from 1 to 65535")
 	case token == "":
 		return mcp.UsageFailure.Errorf("there is no token: give --token, or set STAGEHAND_AUTH_TOKEN")
 	}
-	ctx, cancel := bounded(cmd.Context(), to.timeout)
-	defer cancel()
 	instance, err := mcp.Connect(ctx, to.host, to.port, token, 0, stagehand.AllowErrors())
 	if err != nil {
 		return mcp.Classify(ctx, err)
 	}
+	session.Add(mcp.DefaultInstance, instance, true)
+	return nil
+}
+
+func (to remote) run(cmd *cobra.Command, request *mcp.Request) (err error) {
+	ctx, cancel := bounded(cmd.Context(), to.timeout)
+	defer cancel()
 	session := &mcp.Session{Alone: true}
 	defer session.Close()
-	session.Add(mcp.DefaultInstance, instance, true)
+	if err := to.connect(ctx, session); err != nil {
+		return err
+	}
 	reply, failed := session.Run(ctx, request)
+	if to.port == 0 && failed != nil && failed.Outcome == mcp.ConnectionFailure {
+		return mcp.UsageFailure.Errorf("--port is required")
+	}
 	if reply.Data != nil {
 		err = printJSON(cmd, reply.Data)
 	}

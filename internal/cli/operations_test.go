@@ -69,7 +69,7 @@ func TestEveryCommandOnARunningGame(t *testing.T) {
 
 	assert.NotEmpty(t, ok("screenshot")["data"])
 	folders := []string{"--selector", "name:Swatch", "--baseline-dir", dir, "--artifact-dir", dir}
-	assert.FileExists(t, ok("screenshot --out", filepath.Join(dir, "whole.png"))["path"].(string))
+	assert.FileExists(t, ok("screenshot", "--out", filepath.Join(dir, "whole.png"))["path"].(string))
 	exits(1, "screenshot --diff swatch", folders...)
 	ok("screenshot --baseline swatch", folders...)
 	ok("property set name:Swatch color [0,0,1,1]")
@@ -77,6 +77,12 @@ func TestEveryCommandOnARunningGame(t *testing.T) {
 
 	assert.Contains(t, ok("performance --monitors OBJECT_NODE_COUNT")["metrics"], "OBJECT_NODE_COUNT")
 	assert.Equal(t, false, exits(5, "performance --assert OBJECT_NODE_COUNT --threshold 1").data(t)["passed"])
+	ok("leaks start")
+	ok("spatial snapshot")
+	ok("spatial changes")
+	assert.Contains(t, exits(0, `spatial query nearest --from-node name:Grunt`).stdout, "/root/Main/Boss")
+	ok("dashcam start")
+	ok("clip summary")
 	assert.Empty(t, ok("diagnostics")["errors"])
 	assert.Equal(t, "res://main.tscn", ok("scene res://other.tscn")["previous_scene"])
 	exits(3, "connect", "--token", "wrong")

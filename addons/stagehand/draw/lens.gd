@@ -4,6 +4,8 @@ extends RefCounted
 ## Only the rendering server is told, so the scene sees no change. The view keeps its exact
 ## shape, so notifiers fire on the frames on which they would in a full draw.
 
+const Bounds := preload("../tree/bounds.gd")
+
 ## A 3D camera sees 20 layers. Each lens takes one of the spare bits above them.
 const FIRST_SPARE_LAYER := 20
 const MAX_LENSES := 11
@@ -101,7 +103,7 @@ func _restore_camera() -> void:
 
 
 func _full_size() -> Vector2i:
-	return _viewport.get_texture().get_size()
+	return Bounds.pixel_size(_viewport)
 
 
 ## A camera takes its aspect from the size, and occlusion culling its precision.

@@ -109,4 +109,11 @@ static func in_picture(target: Object) -> Dictionary:
 
 ## Maps the root viewport's coordinates to the pixels of a screenshot.
 static func to_picture() -> Transform2D:
-	return Transform2D().scaled(Query.root.get_texture().get_size() / Query.root.get_visible_rect().size) * Query.root.global_canvas_transform
+	return Transform2D().scaled(Vector2(pixel_size(Query.root)) / Query.root.get_visible_rect().size) * Query.root.global_canvas_transform
+
+
+## Returns the size at which a viewport is drawn. A stretched window's texture reports another.
+static func pixel_size(viewport: Viewport) -> Vector2i:
+	if viewport is SubViewport or not viewport.has_method(&"get_stretch_transform"):
+		return viewport.get_texture().get_size()
+	return (viewport.get_visible_rect().size * viewport.call(&"get_stretch_transform").get_scale()).round()
