@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -88,8 +89,8 @@ func (p *playback) run(o *op) Recording {
 	}
 	ended := false
 	o.deferred = append(o.deferred, func() {
-		if !ended && o.in.run.ended == nil {
-			p.releaseHeld(o, p.end(o, false).Sent)
+		if !ended {
+			o.in.run.call(context.WithoutCancel(o.game.ctx), request{op: "replay.end", args: args{"complete": false}})
 		}
 	})
 	if o.must("replay.begin", args{
@@ -98,14 +99,10 @@ func (p *playback) run(o *op) Recording {
 	}).Value == false && p.lenient && !p.accept {
 		p.unchecked = "the game did not start from the recorded state"
 	}
-	b := o.budgetOf(span{frames: math.MaxInt32})
-	for seen := o.ask("replay.play", nil); seen.Value == nil; {
-		seen, _ = o.advance(b, request{op: "replay.play"})
-	}
-	o.ask("", args{"changes": true}) // The deferred calls of the last events.
-	result := p.end(o, true)
-	ended = true
-	if p.releaseHeld(o, result.Sent); result.DiffersOn >= 0 && !p.accept {
+	p.play(o)
+	var result replayResult
+	o.check(ErrInternal, variant.IntoPartial(o.must("replay.end", args{"complete": true}).Value, &result))
+	if ended = true; result.DiffersOn >= 0 && !p.accept {
 		o.fail(p.explain(o, result))
 	}
 	if p.unchecked != "" && (!p.file.Lockstep || !p.now.Lockstep || p.speed != 1) {
@@ -156,26 +153,32 @@ func (p *playback) decide(o *op) {
 // send gives the recording to the agent, in parts that fit a request.
 func (p *playback) send(o *op) {
 	const part = 4000
-	o.must("replay.add", args{"first": true})
+	o.must("replay.open", nil)
 	for events := range slices.Chunk(p.events, part) {
-		o.must("replay.add", args{"first": false, "events": events})
+		o.must("replay.add", args{"events": events})
 	}
 	if p.unchecked != "" {
 		return
 	}
 	for notes := range slices.Chunk(p.file.Notes, part/4) {
-		o.must("replay.add", args{"first": false, "notes": notes})
+		o.must("replay.add", args{"notes": notes})
 	}
 	for digests := range slices.Chunk(p.file.Digests, 100*part) {
-		o.must("replay.add", args{"first": false, "digests": variant.PackedInt32Array(digests)})
+		o.must("replay.add", args{"digests": variant.PackedInt32Array(digests)})
 	}
 }
 
-func (p *playback) end(o *op, finish bool) (result replayResult) {
-	if seen := o.must("replay.end", args{"finish": finish}); seen.Value != nil {
-		o.check(ErrInternal, variant.IntoPartial(seen.Value, &result))
+// play runs the frames. In lockstep the agent sends the events by itself, and
+// reports back only when it needs the game to stand still.
+func (p *playback) play(o *op) {
+	b, eachFrame := o.budgetOf(span{frames: math.MaxInt32}), request{}
+	if !p.now.Lockstep {
+		eachFrame.op = "replay.play"
 	}
-	return result
+	for o.must("replay.play", args{"changes": true}).Value == true {
+		o.advance(b, eachFrame)
+		o.ask("", args{"changes": true}) // The frame's deferred calls.
+	}
 }
 
 // rewrite gives the file this run's state, and says what was different.
@@ -198,41 +201,4 @@ func (p *playback) rewrite(o *op, result replayResult) string {
 		})
 	}
 	return how
-}
-
-// releaseHeld queues the releases of what the first sent events have left down.
-func (p *playback) releaseHeld(o *op, sent int) {
-	var held []input
-	for _, e := range p.events[:sent] {
-		in, isDown := p.inputOf(e)
-		held = slices.DeleteFunc(held, func(other input) bool { return other.name == in.name })
-		o.in.held = slices.DeleteFunc(o.in.held, func(h heldInput) bool { return h.name == in.name })
-		if isDown {
-			held, o.in.held = append(held, in), append(o.in.held, heldInput{in, o.game.scope})
-		}
-	}
-	o.release(held...)
-}
-
-// inputOf returns what an event presses or releases, if anything, and which of the two it does.
-func (p *playback) inputOf(e recording.Event) (in input, isDown bool) {
-	pad := &Gamepad{device: int(e.Device)}
-	switch e.Type {
-	case recording.Key:
-		in = input{name: keyName(int(max(e.Keycode, e.PhysicalKeycode))), up: keyEvent(int(e.Keycode), 0, false, args{"physical_keycode": e.PhysicalKeycode})}
-	case recording.MouseButton:
-		in = MouseButton(e.ButtonIndex).input(false)
-	case recording.Action:
-		in = input{name: "action " + e.Action, up: event{"InputEventAction", args{"action": e.Action, "pressed": false}}}
-	case recording.ScreenTouch, recording.ScreenDrag:
-		view := p.file.View
-		at := Vector2{X: float64((e.Position.X - view[2]) / view[0]), Y: float64((e.Position.Y - view[3]) / view[1])}
-		in = input{name: fingerName(int(e.Index)), up: event{"InputEventScreenTouch", args{"index": e.Index, "position": at, "pressed": false}}}
-		return in, e.IsPress() || e.Type == recording.ScreenDrag
-	case recording.JoypadButton:
-		in = input{name: fmt.Sprint(pad.prefix(), "button ", e.ButtonIndex), up: event{"InputEventJoypadButton", args{"device": e.Device, "button_index": e.ButtonIndex}}}
-	case recording.JoypadMotion:
-		return pad.axis(int(e.Axis), 0), e.AxisValue != nil && *e.AxisValue != 0
-	}
-	return in, in.name != "" && e.IsPress()
 }

@@ -14,12 +14,10 @@ import (
 
 // A replayResult is what the agent's replay.end gives. Its frames count from the start of the replay.
 type replayResult struct {
-	Sent int
 	// DiffersOn is the first frame that differs, or -1. The Differences are those
 	// of ShownOn, which is later if only a digest differed at first.
 	DiffersOn, ShownOn int
 	Differences        []stateDifference
-	Count              int
 	// Suspects were changing on DiffersOn without being noted.
 	Suspects []stateDifference
 	Notes    recording.Notes
@@ -67,11 +65,13 @@ func shownState(value *string) string {
 // sort puts first what is likeliest to be the cause: what was changing when a
 // digest first differed, and otherwise the tree's own order.
 func (r *replayResult) sort() {
-	rank := func(d stateDifference) int {
-		return slices.IndexFunc(r.Suspects, func(s stateDifference) bool { return s.Node == d.Node && s.Property == d.Property })
+	suspected := map[[2]string]int{}
+	for _, s := range r.Suspects {
+		suspected[[2]string{s.Node, s.Property}] = 1
 	}
+	rank := func(d stateDifference) int { return suspected[[2]string{d.Node, d.Property}] }
 	slices.SortStableFunc(r.Differences, func(a, b stateDifference) int {
-		return cmp.Or(cmp.Compare(min(rank(b), 0), min(rank(a), 0)), cmp.Compare(a.Node, b.Node))
+		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Node, b.Node))
 	})
 }
 
@@ -106,8 +106,8 @@ func (p *playback) explain(o *op, r replayResult) *Error {
 		for _, d := range r.Differences[1:min(listed, len(r.Differences))] {
 			lines = append(lines, d.String())
 		}
-		if r.Count > listed {
-			lines = append(lines, fmt.Sprintf("and %d more", r.Count-listed))
+		if more := len(r.Differences) - listed; more > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more", more))
 		}
 		failed.with("also", strings.Join(lines, "\n"))
 		if path := r.Differences[0].Path; path != "" {

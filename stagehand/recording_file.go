@@ -21,6 +21,7 @@ const (
 
 func init() {
 	wordings["recording"] = wording{ErrRecorder, "", "a recording is being made", "stop it first"}
+	wordings["replaying"] = wording{ErrRecorder, "", "another client is replaying", "wait until it has finished"}
 	wordings["not_recording"] = wording{ErrRecorder, "", "no recording is being made", "start one first; a restart of the game ends it"}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -172,6 +173,45 @@ func TestRecordingInRealTime(t *testing.T) {
 	fails(t, game, ErrUnsupported, func(g *Game) { g.Replay(path) }, "real time", "CheckIfPossible")
 	assert.Contains(t, game.Replay(path, CheckIfPossible()).Unchecked, "real time")
 	game.Find("name:Main").Expect().Within(0).ToSatisfy("presses == 4 and echoes == 4")
+}
+
+func TestRecordingInAnAttachedGame(t *testing.T) {
+	t.Parallel()
+	addr := listening(t, godotproc.Private).addr
+	first, second := connect(t, addr), connect(t, addr)
+	const path = "user://stagehand_recordings/deep/play.json"
+	play(t, first, func(g *Game, _ *Locator) {
+		g.StartRecording(path)
+		g.Find("text:Go").Click()
+	})
+	play(t, second, func(g *Game, main *Locator) {
+		assert.Equal(t, path, g.StopRecording().Path)
+		assert.Contains(t, g.MoveMouse(200, 200).Replay(path, CheckIfPossible()).Unchecked, "real time")
+		main.Expect().Within(0).ToHaveProperty("clicks", 2)
+		main.Expect().Within(0).ToHaveProperty("clicked_at", Vector2{X: 80, Y: 40})
+	})
+
+	local := filepath.Join(t.TempDir(), "first.json")
+	write(t, local, `{"events": [
+		{"t_ms": 0, "type": "mouse_motion", "position": {"x": 210, "y": 200}, "relative": {"x": 10, "y": 0}},
+		{"t_ms": 0, "type": "mouse_motion", "position": {"x": 220, "y": 200}, "relative": {"x": 10, "y": 0}},
+		{"t_ms": 60, "type": "mouse_motion", "position": {"x": 220, "y": 230}, "relative": {"x": 0, "y": 30}},
+		{"t_ms": 90, "type": "action", "action": "jump", "pressed": true},
+		{"t_ms": 600000, "type": "action", "action": "jump", "pressed": false}]}`)
+	play(t, second, func(g *Game, main *Locator) {
+		g.MoveMouse(200, 200).Step(5)
+		main.Set("travelled", Vector2{})
+	})
+	ended := make(chan error)
+	go func() { ended <- first.Try(t.Context(), func(g *Game) { g.Replay(local) }) }()
+	play(t, second, func(g *Game, main *Locator) {
+		main.Expect().ToHaveProperty("held", []string{"jump"})
+		main.Expect().Within(0).ToHaveProperty("travelled", Vector2{X: 20, Y: 30})
+		fails(t, g, ErrRecorder, func(g *Game) { g.Replay(local) }, "another client")
+		first.Close()
+		assert.Error(t, <-ended)
+		main.Expect().ToHaveProperty("held", []string{})
+	})
 }
 
 func TestRecordingRefusesBadInput(t *testing.T) {

@@ -18,9 +18,9 @@ const FIELDS: Array[String] = [
 	"pressure", "tilt", "action", "strength", "index", "axis", "axis_value",
 ]
 
-## The frame on which a motion was last queued, and that motion.
+## The frame on which motions were last queued, and each of those with a copy of it.
 static var _motion_frame := -1
-static var _motion: InputEventMouseMotion
+static var _motions := {}
 
 
 ## Returns nothing for an event that the engine makes again by itself.
@@ -36,6 +36,11 @@ static func entry_for(event: InputEvent) -> Dictionary:
 	if event is InputEventKey and (event.keycode or event.physical_keycode):
 		entry.key = OS.get_keycode_string(event.keycode if event.keycode else event.physical_keycode)
 	return entry
+
+
+## Whether playing an entry leaves the game as it is until the next frame.
+static func is_queued(entry: Dictionary) -> bool:
+	return not (entry.at_once or entry.type in ["resize", "joypad_connection", "scroll"])
 
 
 ## [param to_window] maps the entry's positions to this window's pixels.
@@ -56,6 +61,20 @@ static func play(entry: Dictionary, to_window: Transform2D) -> void:
 			_send(entry, to_window)
 			if entry.at_once:
 				Input.flush_buffered_events()
+
+
+## Keeps in [param releases] an entry for each input that the entries so far have left down.
+static func note_release(entry: Dictionary, releases: Dictionary) -> void:
+	var type: String = "screen_touch" if entry.type == "screen_drag" else entry.type
+	if entry.pressed == null and entry.axis_value == null and type != "screen_touch":
+		return
+	var input := [type, entry.device, entry.index, entry.button_index, entry.axis, entry.action, entry.physical_keycode if entry.physical_keycode else entry.keycode]
+	releases.erase(input)
+	if entry.pressed or entry.axis_value or entry.type == "screen_drag":
+		releases[input] = entry.merged({
+			"type": type, "pressed": false, "axis_value": 0.0, "button_mask": 0, "echo": false, "double_click": false,
+			"at_once": false, "is_in_place": true,
+		}, true)
 
 
 ## Returns a node's path, with its place among its siblings for a name that the engine made up.
@@ -87,6 +106,8 @@ static func _send(entry: Dictionary, to_window: Transform2D) -> void:
 	if event is InputEventMouseMotion or event is InputEventScreenDrag:
 		event.screen_relative = event.relative
 		event.screen_velocity = event.velocity
+	if event is InputEventMouseButton and entry.get("is_in_place", false):
+		event.position = Pointer.position
 	if event is InputEventMouse:
 		event.global_position = event.position
 		Pointer.buttons = event.button_mask
@@ -94,20 +115,36 @@ static func _send(entry: Dictionary, to_window: Transform2D) -> void:
 	elif (event is InputEventScreenTouch or event is InputEventScreenDrag) and event.index == 0 and Input.emulate_mouse_from_touch:
 		Pointer.place(event.position)
 	if event is InputEventMouseMotion:
-		_keep_apart(event)
-	Pointer.send(event)
+		_send_motion(event)
+	else:
+		Pointer.send(event)
 	# It is still in the queue, and has been given the modifiers of the frame before.
 	for modifier: String in MODIFIERS if event is InputEventWithModifiers else []:
 		event.set(modifier + "_pressed", entry[modifier])
 
 
-## The queue merges motions that follow each other, unless they name different windows. The
-## other name here stands for every window, and there is only one.
-static func _keep_apart(motion: InputEventMouseMotion) -> void:
-	if not Input.use_accumulated_input and _motion_frame == Engine.get_process_frames() and _motion.window_id == DisplayServer.MAIN_WINDOW_ID:
+static func _send_motion(motion: InputEventMouseMotion) -> void:
+	if _motion_frame != Engine.get_process_frames():
+		_motion_frame = Engine.get_process_frames()
+		_motions.clear()
+	# The queue merges motions that follow each other, unless they name different windows. The
+	# other name here stands for every window, and a launched game has only one.
+	if not Input.use_accumulated_input and not Loader.config.attached and _motions.size() % 2 == 1:
 		motion.window_id = DisplayServer.INVALID_WINDOW_ID
-	_motion_frame = Engine.get_process_frames()
-	_motion = motion
+	_motions[motion] = null
+	Pointer.send(motion)
+	if Loader.config.attached:
+		for queued: InputEvent in _motions:
+			_motions[queued] = queued.duplicate()
+		var root := (Engine.get_main_loop() as SceneTree).root
+		if not root.window_input.is_connected(_restore_motion):
+			root.window_input.connect(_restore_motion)
+
+
+## The pointer of an attached game takes a motion to where it has just been put for the echo of that.
+static func _restore_motion(event: InputEvent) -> void:
+	for name: StringName in [&"position", &"global_position", &"button_mask", &"relative", &"screen_relative", &"velocity", &"screen_velocity"] if _motions.has(event) else []:
+		event.set(name, _motions[event].get(name))
 
 
 static func _vector(xy: Dictionary) -> Vector2:

@@ -4,7 +4,6 @@ extends RefCounted
 ## A recording and its replay each have one, so an unchanged game gives the same notes and
 ## the same digests in both.
 
-const Census := preload("../core/census.gd")
 const Readers := preload("readers.gd")
 const Subject := preload("subject.gd")
 const Texts := preload("texts.gd")
@@ -29,6 +28,7 @@ var _quiet: Array[Subject] = []
 var _turn := 0
 var _added: Array = []
 var _removed := {}
+var _is_stopped := false
 var _frame := 0
 var _next_checkpoint := 0
 
@@ -36,24 +36,25 @@ var _next_checkpoint := 0
 ## [param ignored] holds patterns for "path:property".
 func _init(ignored: Array) -> void:
 	_ignored = ignored
-	# Every frame's deferred calls then finish before it is read, whatever Go is waiting for.
-	Census.has_drawn = true
 	_added = [_tree.root] + _tree.root.find_children("*", "", true, false)
 	_tree.node_added.connect(_on_added)
 	_tree.node_removed.connect(_on_removed)
 	_look(true)
+	expect_frame()
 
 
 func stop() -> void:
+	_is_stopped = true
 	_tree.node_added.disconnect(_on_added)
 	_tree.node_removed.disconnect(_on_removed)
 	Readers.forget()
 	Texts.forget()
 
 
-func end_frame() -> void:
-	_frame += 1
-	_look(_frame >= _next_checkpoint)
+## Has the next frame looked at before it ends. How many deferred calls have run by its very
+## end depends on what Go waits for, so this looks ahead of the server's first.
+func expect_frame() -> void:
+	_tree.create_timer(0.0, true, false, true).timeout.connect(_on_frame, CONNECT_DEFERRED)
 
 
 ## Adds a last checkpoint to the notes of the latest frame.
@@ -95,6 +96,12 @@ func unnoted() -> Array:
 	return found
 
 
+func _on_frame() -> void:
+	if not _is_stopped:
+		_frame += 1
+		_look(_frame >= _next_checkpoint)
+
+
 func _look(is_checkpoint: bool) -> void:
 	notes = {}
 	Subject.notes = notes
@@ -107,23 +114,18 @@ func _look(is_checkpoint: bool) -> void:
 		_checkpoint()
 	else:
 		for subject: Subject in _active:
-			if subject.node:
-				subject.look()
+			subject.look()
 		_look_at_quiet()
 	digest = (Subject.digest >> 16) & 0xffff
 
 
 func _look_at_quiet() -> void:
 	var woke := false
-	var count := _quiet.size()
-	for i: int in mini(count, QUIET_PER_FRAME):
-		var subject := _quiet[(_turn + i) % count]
-		if subject.node:
-			subject.look()
-			if subject.is_active:
-				_active.append(subject)
-				woke = true
-	_turn = (_turn + QUIET_PER_FRAME) % maxi(count, 1)
+	_turn = _turn + QUIET_PER_FRAME if _turn + QUIET_PER_FRAME < _quiet.size() else 0
+	for subject: Subject in _quiet if _quiet.size() <= QUIET_PER_FRAME else _quiet.slice(_turn, _turn + QUIET_PER_FRAME):
+		if subject.look():
+			_active.append(subject)
+			woke = true
 	if woke:
 		_quiet = _quiet.filter(func(subject: Subject) -> bool: return not subject.is_active)
 
@@ -135,7 +137,7 @@ func _checkpoint() -> void:
 		if subject.names:
 			subject.checkpoint()
 			(_active if subject.is_active else _quiet).append(subject)
-			subject.is_active = 0 in subject.allowance
+			subject.is_active = subject.is_active and 0 in subject.allowance
 	_next_checkpoint = _frame + maxi(CHECKPOINT_FRAMES, floori(float(_subjects.size()) / NODES_PER_FRAME))
 
 
@@ -181,10 +183,10 @@ func _follow(node: Node) -> void:
 	_by_key[key] = subject
 	var noted := { "is": node.get_class() }
 	notes[key] = noted
-	subject.look()
+	subject.look_first()
 	subject.look_deep()
 	for i: int in subject.names.size():
-		if subject.noted[i] == "null" or subject.changed_on[i] > 0 and Readers.is_usual(node, subject.names[i], subject.values[i]):
+		if Readers.is_usual(node, subject.names[i], subject.values[i], subject.noted[i]):
 			noted.erase(subject.names[i])
 	subject.allowance.fill(Subject.NOTED_CHANGES)
 	subject.is_active = false

@@ -14,14 +14,45 @@ const PROPERTIES := {
 	"Button": "text", "LineEdit": "text", "TextEdit": "text", "BaseButton": "disabled button_pressed", "Range": "value",
 	"TabBar": "current_tab", "TabContainer": "current_tab", "ItemList": "item_count", "ColorRect": "color",
 	"CharacterBody2D": "velocity", "CharacterBody3D": "velocity", "RigidBody2D": "linear_velocity", "RigidBody3D": "linear_velocity",
-	"Sprite2D": "frame flip_h flip_v", "AnimatedSprite2D": "animation frame flip_h flip_v", "AnimatedSprite3D": "animation frame",
+	"Sprite2D": "flip_h flip_v", "AnimatedSprite2D": "animation flip_h flip_v", "AnimatedSprite3D": "animation",
 	"AnimationPlayer": "current_animation", "Camera2D": "zoom",
 }
-## These are read only at checkpoints.
-const RESOURCES := { "Sprite2D": "texture", "Sprite3D": "texture", "TextureRect": "texture" }
+## These are read only at checkpoints. An animation's frames would fill the file.
+const SELDOM := {
+	"Sprite2D": "texture frame", "Sprite3D": "texture frame", "TextureRect": "texture", "AnimatedSprite2D": "frame", "AnimatedSprite3D": "frame",
+}
 ## A new node's note leaves out these values, and the zeros of other engine properties.
 const USUAL := {
 	"visible": [true], "modulate": [Color.WHITE], "scale": [Vector2.ONE, Vector3.ONE], "zoom": [Vector2.ONE], "visible_characters": [-1],
+}
+const SOURCE := """extends "{base}"
+var it: {type}
+{fields}
+func look_first() -> void:
+	var now: Variant
+{first}
+func look() -> bool:
+	if not node: return false
+	var now: Variant
+{look}	return is_active
+func look_deep() -> void:
+	var now: Variant
+{deep}"""
+const READ_VARIABLE := "\tnow = {read}\n\tif typeof(now) < TYPE_RID and not is_same(now, was{i}): was{i} = now; changed({i}, now)\n"
+## What each kind of property adds to the parts of the source. None of it holds on to an
+## object, which would change when the game frees it.
+const FORMS := {
+	"engine": {
+		"fields": "var was{i}: {type}\n", "first": "\twas{i} = {read}; changed({i}, was{i})\n",
+		"look": "\tif {read} != was{i}: was{i} = {read}; changed({i}, was{i})\n",
+	},
+	"seldom": { "fields": "var was{i} := -1\n", "deep": "\tif hash({read}) != was{i}: was{i} = hash({read}); note({i}, {read})\n" },
+	"plain": { "fields": "var was{i}: Variant = Callable()\n", "first": READ_VARIABLE, "look": READ_VARIABLE },
+	"deep": { "deep": "\tnote({i}, {read})\n" },
+	"untyped": {
+		"fields": "var was{i}: Variant = Callable()\n", "first": READ_VARIABLE, "look": READ_VARIABLE,
+		"deep": "\tnow = {read}\n\tif typeof(now) >= TYPE_RID: was{i} = Callable(); note({i}, now)\n",
+	},
 }
 
 static var _compiled := {}
@@ -40,9 +71,11 @@ static func subject_for(node: Node, key: String, is_ignored: Callable) -> Subjec
 	return subject
 
 
-static func is_usual(node: Node, name: String, value: Variant) -> bool:
+static func is_usual(node: Node, name: String, value: Variant, text: String) -> bool:
 	if Texts.variables_of(node.get_script()).has(name):
 		return false
+	if name in ["texture", "frame"]:
+		return text in ["null", "0"]
 	return value in USUAL[name] if USUAL.has(name) else not value
 
 
@@ -54,32 +87,29 @@ static func _reader(node: Node, kind: Array, left_out: Array) -> Dictionary:
 	if _compiled.has(kind):
 		return _compiled[kind]
 	var plain := { "paused": "it.get_tree().paused" } if node.get_parent() == null else {}
-	var deep := {}
+	var seldom := {}
 	for type: String in PROPERTIES.keys().filter(node.is_class):
 		for property: String in PROPERTIES[type].split(" "):
 			plain[property.get_slice("=", 0)] = "it." + property.get_slice("=", 1)
-	for type: String in RESOURCES.keys().filter(node.is_class):
-		deep[RESOURCES[type]] = "it." + RESOURCES[type]
+	for type: String in SELDOM.keys().filter(node.is_class):
+		for property: String in SELDOM[type].split(" "):
+			seldom[property] = "it." + property
 	var variables := Texts.variables_of(node.get_script())
-	var names := (plain.keys() + deep.keys() + variables.keys()).filter(func(name: String) -> bool: return not name in left_out)
-	var fields := "var it: %s\n" % (node.get_class() if ClassDB.can_instantiate(node.get_class()) else "Node")
-	var look := "func look() -> void:\n\tvar now: Variant\n"
-	var look_deep := "func look_deep() -> void:\n\tvar now: Variant\n"
+	var names := (plain.keys() + seldom.keys() + variables.keys()).filter(func(name: String) -> bool: return not name in left_out)
+	var parts := { "fields": "", "first": "", "look": "", "deep": "" }
 	for i: int in names.size():
 		var name: String = names[i]
-		var type: int = variables.get(name, TYPE_OBJECT if deep.has(name) else TYPE_BOOL)
-		var read: String = "\tnow = %s\n" % ('it.get(&"%s")' % name if variables.has(name) else plain.get(name, deep.get(name)))
-		if type < TYPE_RID:
-			# Holding on to an object would change when the game frees it.
-			var guard := "typeof(now) < TYPE_RID and " if type == TYPE_NIL else ""
-			fields += "var was%d: Variant = Callable()\n" % i
-			look += read + "\tif %snot is_same(now, was%d):\n\t\twas%d = now\n\t\tchanged(%d, now)\n" % [guard, i, i, i]
-		if type == TYPE_NIL:
-			look_deep += read + "\tif typeof(now) >= TYPE_RID:\n\t\twas%d = Callable()\n\t\tnote(%d, now)\n" % [i, i]
-		elif type >= TYPE_RID:
-			look_deep += read + "\tnote(%d, now)\n" % i
+		var form: String = "seldom" if seldom.has(name) else "engine"
+		if variables.has(name):
+			form = "untyped" if variables[name] == TYPE_NIL else "plain" if variables[name] < TYPE_RID else "deep"
+		var read: String = 'it.get(&"%s")' % name if variables.has(name) else plain.get(name, seldom.get(name))
+		var type := "Variant" if form != "engine" or "(" in read else type_string(typeof(node.get(name)))
+		for part: String in FORMS[form]:
+			parts[part] += FORMS[form][part].format({ "i": i, "type": type, "read": read })
+	parts.base = (Subject as Script).resource_path.c_escape()
+	parts.type = node.get_class() if ClassDB.can_instantiate(node.get_class()) else "Node"
 	var script := GDScript.new()
-	script.source_code = 'extends "%s"\n' % (Subject as Script).resource_path.c_escape() + fields + look + look_deep
+	script.source_code = SOURCE.format(parts)
 	Loader.leniently(script.reload)
 	_compiled[kind] = { "script": script, "names": names }
 	return _compiled[kind]

@@ -90,7 +90,7 @@ func _end_frame() -> void:
 	_ended = Engine.get_process_frames()
 	_is_between = true
 	if _observer:
-		_observer.end_frame()
+		_observer.expect_frame()
 		_digests.append(_observer.digest)
 		if _observer.notes:
 			_notes[_frames] = _observer.notes

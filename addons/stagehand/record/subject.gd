@@ -6,7 +6,7 @@ const Texts := preload("texts.gd")
 ## How many changes of one property are noted between two checkpoints. Further ones count
 ## only towards the digest. Fractions and vectors, which tend to glide, get one.
 const NOTED_CHANGES := 6
-const EXACT_TYPES: Array[int] = [TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH, TYPE_VECTOR2I, TYPE_VECTOR3I]
+const EXACT_TYPES := 1 << TYPE_NIL | 1 << TYPE_BOOL | 1 << TYPE_INT | 1 << TYPE_STRING | 1 << TYPE_STRING_NAME | 1 << TYPE_NODE_PATH
 
 ## What has been noted on this frame: for each node's key, its properties as text.
 static var notes := {}
@@ -41,9 +41,14 @@ func begin(followed: Node, path: String, properties: Array) -> void:
 	allowance.fill(NOTED_CHANGES)
 
 
-## Calls [method changed] for each plain value that has.
-func look() -> void:
+## Calls [method changed] for each plain value.
+func look_first() -> void:
 	pass
+
+
+## Calls [method changed] for each plain value that has, and returns [member is_active].
+func look() -> bool:
+	return false
 
 
 ## Calls [method note] for each container and object.
@@ -53,15 +58,18 @@ func look_deep() -> void:
 
 func changed(i: int, value: Variant) -> void:
 	values[i] = value
-	var is_exact := typeof(value) in EXACT_TYPES
-	if is_exact and allowance[i] > 0 and Texts.of(value) == noted[i] and changed_on[i] > 0:
-		return
-	digest += hash(Texts.of(value) if is_exact else value) * (_salt + i * 2 | 1)
+	var is_exact := EXACT_TYPES >> typeof(value) & 1
+	if is_exact:
+		var text := Texts.of(value)
+		if allowance[i] > 0 and text == noted[i] and changed_on[i] > 0:
+			return
+		value = text
+	digest += hash(value) * (_salt + i * 2 | 1)
 	changed_on[i] = frame + 1
 	is_active = true
 	if allowance[i] > 0:
 		allowance[i] = allowance[i] - 1 if is_exact else 0
-		note(i, value)
+		note(i, values[i])
 
 
 func note(i: int, value: Variant) -> void:
