@@ -20,6 +20,8 @@ type Project struct {
 	// Dir is the absolute folder that res:// stands for. [Engine.Import] moves
 	// it to a mirror if the project is read-only.
 	Dir string
+	// Source is the folder that was opened.
+	Source string
 	// Files lists the project's files.
 	Files    []projectfs.File
 	settings settings
@@ -58,6 +60,7 @@ func OpenProject(dir string) (*Project, error) {
 	if p.Dir, err = filepath.EvalSymlinks(absolute); err != nil {
 		return nil, err
 	}
+	p.Source = p.Dir
 	p.Files, err = projectfs.Scan(dir)
 	return p, err
 }

@@ -36,6 +36,9 @@ type config struct {
 	engine      string
 	port        int
 	allowed     []*regexp.Regexp
+	// counts gives the scripts counters, as coverDir does, which also gets their sums.
+	counts   bool
+	coverDir string
 	// readOutput makes any engine report errors as one before 4.5 does.
 	readOutput bool
 	invalid    error
@@ -46,6 +49,7 @@ const maxWindowSide = 8192
 
 func configure(t test, options []Option) (config, error) {
 	c := config{timeout: 15 * time.Second, hangTimeout: 15 * time.Second, date: time.Date(2025, time.June, 15, 12, 0, 0, 0, time.UTC)}
+	c.coverDir = coverDir()
 	c.seed, c.invalid = defaultSeed(t)
 	for _, option := range options {
 		option(&c)

@@ -59,6 +59,7 @@ func replay(ctx context.Context, original *Instance) *player {
 	p := &player{ctx: ctx, tape: original.tape, step: 1, began: time.Now(), renamed: map[any]any{}}
 	p.in = newInstance(original.projectDir)
 	p.in.config = p.tape.launched
+	p.in.config.counts, p.in.config.coverDir = p.in.config.coverDir != "", "" // Its lines have been counted once.
 	if p.in.config.show {
 		p.in.config.show, p.in.config.display = false, godotproc.Private
 	}

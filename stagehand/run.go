@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -53,6 +54,9 @@ type run struct {
 	isCall bool
 	// tape records the conversation for a trace, and is nil outside tests.
 	tape *tape
+	// tally is nil unless coverage is wanted, and untallied says why it was lost.
+	tally     *tally
+	untallied *Error
 	// sent and received are the last request and its result, encoded.
 	sent, received []byte
 	// closing ends the wait for a reply, whatever its context, once Close has begun.
@@ -306,7 +310,7 @@ func (r *run) stop(notify bool) *Error {
 		r.receive(ctx)
 	}
 	r.end(failure(ErrQuit, "the game has been closed"))
-	return r.journal.takeFailure()
+	return cmp.Or(r.journal.takeFailure(), r.untallied)
 }
 
 // end kills what is left of the run, and records why it is over.
@@ -321,7 +325,7 @@ func (r *run) end(why *Error) *Error {
 		}
 	}
 	if r.ended == nil {
-		r.ended = why
+		r.ended, r.untallied = why, r.tally.merge()
 		r.tape.ended(r)
 	}
 	return why

@@ -28,13 +28,17 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 	}
 	var rewritten overlay.Overlay
 	if !project.IsExport() { // An export holds its scripts compiled.
-		if rewritten, err = overlay.Build(project.Dir, project.Files, agent); err != nil {
+		if rewritten, err = overlay.Build(project.Dir, project.Files, agent, c.counts || c.coverDir != ""); err != nil {
 			return nil, err
 		}
 	}
 	r := &run{config: c, rules: rewritten.Rules, journal: journal{allowed: c.allowed}}
 	if r.listener, err = wire.Listen(c.port); err != nil {
 		return nil, err
+	}
+	counts := filepath.Join(home.Dir, "counts")
+	if c.coverDir != "" && !project.IsExport() {
+		r.tally = &tally{c.coverDir, project.Source, counts, rewritten.Counted}
 	}
 	private := filepath.ToSlash(home.Dir)
 	if home.Shared {
@@ -53,7 +57,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll || c.show, "seed": c.seed,
 		"date": unixOf(c.date), "zone": zoneOf(c.date), "scene": scene,
 		"size": vector(size), "desktop": c.display.OnDesktop(), "show": c.show, "touchscreen": c.touchscreen,
-		"attached": false, "unsafe": true, "rewritten": !project.IsExport(),
+		"counters": rewritten.Counters, "counts": filepath.ToSlash(counts), "attached": false, "unsafe": true, "rewritten": !project.IsExport(),
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")

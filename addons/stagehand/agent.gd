@@ -47,6 +47,8 @@ static func start(tree: SceneTree) -> void:
 	Journal.start()
 	for shim: String in config.shims:
 		Loader.module("shims/" + shim)
+	if config.counters > 0:
+		Loader.module("shims/cover").start(config.counters, config.counts)
 	if config.overlay != "" and not ProjectSettings.load_resource_pack(config.overlay):
 		_refuse("cannot mount " + config.overlay)
 	OS.low_processor_usage_mode_sleep_usec = 0
@@ -80,6 +82,8 @@ static func stop() -> void:
 	if _stopped:
 		return
 	_stopped = true
+	if Loader.config.get("counters", 0) > 0:
+		Loader.module("shims/cover").save()
 	Server.stop()
 	Drawing.stop()
 	Journal.stop()

@@ -33,7 +33,7 @@ func _initialize():
 
 var scriptError = regexp.MustCompile(`SCRIPT ERROR: .*\n.*`)
 
-// Files that are not rewritten are the same bytes, so only the others are loaded.
+// The scripts are rewritten and given counters. Other files are the same bytes, so they are not loaded.
 // Their errors must be the ones that they have without the overlay.
 func TestEveryScriptStillParsesAfterRewriting(t *testing.T) {
 	root := demo(t, ".")
@@ -53,7 +53,7 @@ func TestEveryScriptStillParsesAfterRewriting(t *testing.T) {
 		}
 		project, err := godotproc.OpenProject(path)
 		require.NoError(t, err)
-		built, err := overlay.Build(project.Dir, project.Files, agent)
+		built, err := overlay.Build(project.Dir, project.Files, agent, true)
 		require.NoError(t, err)
 		projects++
 		for _, file := range project.Files {

@@ -153,13 +153,19 @@ var (
 // RewriteScene applies the rules to the scripts that are built into a .tscn or
 // .tres file.
 func (r Rules) RewriteScene(src string) string {
+	return editBuiltIn(src, func(script string, _ int) string { return r.Rewrite(script) })
+}
+
+// editBuiltIn replaces each built-in script with what change makes of it. change
+// also gets the script's offset.
+func editBuiltIn(src string, change func(script string, at int) string) string {
 	if !strings.Contains(src, "script/source") {
 		return src
 	}
 	var edits []edit
 	for _, m := range builtInScript.FindAllStringSubmatchIndex(src, -1) {
 		script := unescapeScene.Replace(src[m[2]:m[3]])
-		if rewritten := r.Rewrite(script); rewritten != script {
+		if rewritten := change(script, m[2]); rewritten != script {
 			edits = append(edits, edit{m[2], m[3], escapeScene.Replace(rewritten)})
 		}
 	}

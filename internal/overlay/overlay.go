@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/cover"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdscript"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
@@ -28,6 +29,9 @@ type Overlay struct {
 	Rules gdscript.Rules
 	// HooksDrawing is true if the game may listen for the start of a draw.
 	HooksDrawing bool
+	// Counted lists the scripts that have counters, in their order, and Counters is how many.
+	Counted  []cover.Script
+	Counters int
 }
 
 // facts is what is remembered of one file.
@@ -39,8 +43,9 @@ type facts struct {
 }
 
 // Build returns the overlay for the project in dir. It reads only the files that
-// changed since the last build, and names the archive by its content.
-func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
+// changed since the last build, and names the archive by its content. With count,
+// the scripts also count the lines that they run.
+func Build(dir string, list []projectfs.File, agent string, count bool) (Overlay, error) {
 	list = slices.DeleteFunc(slices.Clone(list), func(f projectfs.File) bool {
 		isAddon := strings.HasPrefix(f.Path, addonFolder) && f.Path != addonAutoload
 		return isAddon || f.Ext() != ".gd" && f.Ext() != ".tscn" && f.Ext() != ".tres"
@@ -69,12 +74,22 @@ func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 	if err != nil {
 		return Overlay{}, err
 	}
-	o := Overlay{Rules: rules}
+	var counted counting
+	if count {
+		if counted, err = planCounting(dir, list, agent); err != nil {
+			return Overlay{}, err
+		}
+	}
+	o := Overlay{Rules: rules, Counted: counted.scripts, Counters: counted.total}
 	var changed []projectfs.File
 	var content bytes.Buffer
+	for _, script := range counted.scripts {
+		o.Shims = []string{coverShim}
+		fmt.Fprintln(&content, format, counted.shim, script.Path, script.Digest)
+	}
 	for i, f := range learned {
 		o.HooksDrawing = o.HooksDrawing || f.HooksDrawing
-		if f.Digest != "" {
+		if _, isCounted := counted.first[list[i].Path]; isCounted || f.Digest != "" {
 			changed, o.Shims = append(changed, list[i]), append(o.Shims, f.Shims...)
 			fmt.Fprintln(&content, list[i].Path, f.Digest)
 		}
@@ -92,7 +107,9 @@ func Build(dir string, list []projectfs.File, agent string) (Overlay, error) {
 	if _, err := os.Stat(o.Archive); err == nil {
 		return o, nil
 	}
-	return o, writeArchive(o.Archive, dir, changed, rules)
+	return o, writeArchive(o.Archive, dir, changed, func(file projectfs.File, source string) string {
+		return rewrite(rules, file, counted.apply(file, source))
+	})
 }
 
 func rewrite(rules gdscript.Rules, file projectfs.File, source string) string {
@@ -105,7 +122,7 @@ func rewrite(rules gdscript.Rules, file projectfs.File, source string) string {
 	return rules.RewriteScene(source)
 }
 
-func writeArchive(path, dir string, list []projectfs.File, rules gdscript.Rules) error {
+func writeArchive(path, dir string, list []projectfs.File, change func(projectfs.File, string) string) error {
 	var archive bytes.Buffer
 	zipper := zip.NewWriter(&archive)
 	for _, file := range list {
@@ -117,7 +134,7 @@ func writeArchive(path, dir string, list []projectfs.File, rules gdscript.Rules)
 		if err != nil {
 			return err
 		}
-		if _, err := entry.Write([]byte(rewrite(rules, file, string(source)))); err != nil {
+		if _, err := entry.Write([]byte(change(file, string(source)))); err != nil {
 			return err
 		}
 	}
