@@ -44,12 +44,14 @@ func is_observing() -> bool:
 	return _frames_left <= 1 or _operation.is_valid()
 
 
-## Ends a frame of a wait.
-func check() -> void:
+## Ends a frame of a wait, and returns whether the wait goes on.
+func check() -> bool:
 	_frames_left -= 1
 	var result := _run() if _operation.is_valid() else _last_result
 	if result != _last_result or _inbox.has_errors or _frames_left <= 0 or Time.get_ticks_usec() >= _deadline:
 		_reply(result if _operation.is_valid() else var_to_bytes({ "code": "ok" }))
+		return false
+	return true
 
 
 func take(message: PackedByteArray) -> void:

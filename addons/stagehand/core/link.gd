@@ -58,7 +58,7 @@ func is_open() -> bool:
 
 ## Sends a message, and returns when all of it has left.
 func send(message: PackedByteArray) -> void:
-	if post(message):
+	if post(message) and _peer.get_current_outbound_buffered_amount() > 0:
 		flush(-1)
 
 

@@ -86,8 +86,9 @@ static func _check() -> void:
 		Clock.begin_stand()
 	if _host:
 		_host.check()
-	elif _client.state == Client.State.WAITING:
-		_client.check()
+	elif _client.state == Client.State.WAITING and _client.check():
+		Clock.pace(_client.paced)
+		return
 	_serve()
 
 
