@@ -23,6 +23,7 @@ import (
 const loadOnly = `extends SceneTree
 func _init():
 	if OS.get_environment("OVERLAY"):
+		load(OS.get_environment("COVER")).start(1 << 16, "")
 		assert(ProjectSettings.load_resource_pack(OS.get_environment("OVERLAY")))
 func _initialize():
 	for path in OS.get_cmdline_user_args():
@@ -43,7 +44,8 @@ func TestEveryScriptStillParsesAfterRewriting(t *testing.T) {
 	require.NoError(t, err)
 	script := filepath.Join(t.TempDir(), "load.gd")
 	require.NoError(t, os.WriteFile(script, []byte(loadOnly), 0o666))
-	settings, err := variant.Marshal(map[string]any{"agent": agent, "strict": false, "lockstep": true, "desktop": false, "date": 0.0, "zone": 0, "show": false})
+	settings, err := variant.Marshal(map[string]any{"agent": agent, "strict": false, "lockstep": true, "desktop": false, "date": 0.0, "zone": 0, "show": false,
+		"attached": false, "rewritten": true})
 	require.NoError(t, err)
 
 	projects, scripts, rewritten := 0, 0, 0
@@ -81,7 +83,7 @@ func TestEveryScriptStillParsesAfterRewriting(t *testing.T) {
 			defer home.Close()
 			process, err := engine.Start(t.Context(), godotproc.Config{
 				Project: project, Home: home, Display: godotproc.Headless, Args: args,
-				Env: []string{"OVERLAY=" + archive, "STAGEHAND_AGENT=" + base64.StdEncoding.EncodeToString(settings)},
+				Env: []string{"OVERLAY=" + archive, "COVER=" + agent + "/shims/cover.gd", "STAGEHAND_AGENT=" + base64.StdEncoding.EncodeToString(settings)},
 			})
 			require.NoError(t, err)
 			<-process.Done()
