@@ -33,7 +33,11 @@ func (op Operation) Bind(arguments json.RawMessage, strict bool) (*Request, erro
 	if err := (binder{strict, &request.instance}).object(arguments, params, to); err != nil {
 		return nil, err
 	}
-	request.arguments = to.Interface()
+	if request.arguments = to.Interface(); op.check != nil {
+		if err := op.check(request.arguments); err != nil {
+			return nil, err
+		}
+	}
 	return request, nil
 }
 

@@ -31,6 +31,9 @@ const (
 	RecorderState       Code = "recorder_state"
 	IOError             Code = "io_error"
 	Internal            Code = "internal"
+	Forbidden           Code = "forbidden"
+	Conflict            Code = "conflict"
+	ConfirmRequired     Code = "confirm_required"
 	ScriptError         Code = "script_error"
 )
 

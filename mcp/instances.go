@@ -42,9 +42,9 @@ type disconnectArgs struct {
 }
 
 var instanceOperations = []Operation{
-	OnInstance(Operation{Tool: "godot_launch", Method: "launch", Doc: "Start a Godot project as it is, with no addon. A game that has this instance_id is replaced."}, launch),
+	OnInstance(Operation{Tool: "godot_launch", Method: "launch", Tier: Opens, Doc: "Start a Godot project as it is, with no addon. A game that has this instance_id is replaced."}, launch),
 
-	OnInstance(Operation{Tool: "godot_connect", Method: "connect", Doc: "Attach to a running game that has the addon enabled."}, connect),
+	OnInstance(Operation{Tool: "godot_connect", Method: "connect", Tier: Opens, Doc: "Attach to a running game that has the addon enabled."}, connect),
 
 	Define(Operation{Tool: "godot_status", Tier: Reads, Doc: "Say how each game is, without waiting for any."}, status),
 
@@ -53,7 +53,7 @@ var instanceOperations = []Operation{
 			return Fields{"instances": c.Session.each(func(info stagehand.Info) Fields { return Fields{"connected": info.State == "connected"} })}, nil
 		}),
 
-	Define(Operation{Tool: "godot_disconnect", Method: "disconnect", Doc: "End a launched game, or leave one that was attached to."},
+	Define(Operation{Tool: "godot_disconnect", Method: "disconnect", Tier: Opens, Doc: "End a launched game, or leave one that was attached to."},
 		func(c *Call, a disconnectArgs) (any, error) {
 			if _, err := c.Session.game(a.ID); err != nil {
 				return nil, err
@@ -78,6 +78,9 @@ var instanceOperations = []Operation{
 }
 
 func launch(c *Call, a launchArgs) (any, error) {
+	if a.Shared && c.Session.Profile == ReadOnly {
+		return nil, Fail(Forbidden, "the readonly profile does not allow share_user_data")
+	}
 	c.stopClock() // A launch has limits of its own.
 	opts := []stagehand.Option{stagehand.AllowErrors()}
 	if a.Clock != "lockstep" {

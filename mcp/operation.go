@@ -15,6 +15,12 @@ const (
 	Acts Tier = iota
 	// Reads changes nothing, though it may let time pass.
 	Reads
+	// Opens starts, attaches to or leaves a game or an editor.
+	Opens
+	// Writes changes a project. See [DefineWrite].
+	Writes
+	// NeedsTrust deletes a file, or runs code or the game from the editor.
+	NeedsTrust
 )
 
 // An Operation is one row of the table. Make it with [Define] or [OnGame].
@@ -29,12 +35,16 @@ type Operation struct {
 	Tier   Tier
 	// Unsafe is true if it runs code that the caller chooses.
 	Unsafe bool
+	// Confirms is true for a write whose [Plan] may need confirm.
+	Confirms bool
 	// Codes gives the error codes that differ from the usual one for a kind of failure.
 	Codes map[stagehand.Kind]Code
 
 	arguments reflect.Type
 	params    []Param
 	run       func(*Call, any) (any, error)
+	// check is set if the arguments' own Check is not that of their outermost type.
+	check func(any) error
 }
 
 // Fields is a result that is written as a JSON object.

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -26,8 +28,13 @@ type Session struct {
 	// stagehand-baselines and stagehand-diffs.
 	BaselineDir, DiffDir string
 	// Alone is true if calls never overlap, so that a wait need not give way.
-	Alone bool
+	Alone   bool
+	Profile Profile
+	// AuditLog is the file that gets a line for each write. The default is [DefaultAuditLog].
+	AuditLog string
 
+	// kept holds what operations keep between calls.
+	kept   sync.Map
 	mu     sync.Mutex
 	games  map[string]*game
 	closed bool
@@ -104,11 +111,26 @@ func (s *Session) Close() error {
 		closing.Go(func() { _, failures[i] = s.remove(id) })
 	}
 	closing.Wait()
+	for _, value := range s.kept.Range {
+		if closer, ok := value.(io.Closer); ok {
+			failures = append(failures, closer.Close())
+		}
+	}
 	return errors.Join(failures...)
+}
+
+// kept returns the session's one T, which starts as its zero value. If it is an
+// [io.Closer], it is closed with the session.
+func kept[T any](s *Session) *T {
+	value, _ := s.kept.LoadOrStore(reflect.TypeFor[T](), new(T))
+	return value.(*T)
 }
 
 // Run carries out a request. An assertion that fails has a reply beside its failure.
 func (s *Session) Run(ctx context.Context, request *Request) (reply Reply, failed *Error) {
+	if refused := s.Profile.refusal(request.Operation); refused != nil {
+		return Reply{}, refused
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	c := &Call{Context: ctx, Session: s, request: request, cancel: cancel}
@@ -161,6 +183,18 @@ func (c *Call) stopClock() {
 		c.clock.Stop()
 	}
 }
+
+// Progress tells the client, or a job's status, how far the call is. total is 0 if it is not known.
+func (c *Call) Progress(done, total float64, message string) {
+	if report, ok := c.Value(progressKey{}).(progressFunc); ok {
+		report(done, total, message)
+	}
+}
+
+type (
+	progressKey  struct{}
+	progressFunc = func(done, total float64, message string)
+)
 
 // Info is that of the call's game, or zero if there is none.
 func (c *Call) Info() stagehand.Info {

@@ -1,0 +1,176 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
+)
+
+// A Profile says which tiers of operation a session allows.
+type Profile string
+
+// The profiles. The empty one is standard.
+const (
+	ReadOnly Profile = "readonly"
+	Standard Profile = "standard"
+	Trusted  Profile = "trusted"
+)
+
+// refusal returns why p does not allow op, or nil.
+func (p Profile) refusal(op Operation) *Error {
+	needs := Standard
+	switch {
+	case op.Tier == Reads || op.Tier == Opens || p == Trusted:
+		return nil
+	case op.Tier == NeedsTrust:
+		needs = Trusted
+	case p != ReadOnly:
+		return nil
+	}
+	refused := Fail(Forbidden, "the server's profile does not allow it")
+	refused.Method, refused.Next = op.Method, fmt.Sprintf("a person can start the server with --profile %s", needs)
+	return refused
+}
+
+// A Plan is a write that has been worked out and checked, and not yet made.
+type Plan struct {
+	// Target names what it changes: an absolute path, where there is one.
+	Target string
+	// Revision is the SHA-256 of the target as it is now, in hex, or "" if it does not exist.
+	Revision string
+	// Confirm, if set, says why the caller must pass confirm, as in "it replaces res://a.gd".
+	Confirm string
+	// Preview is what a dry run gives.
+	Preview Fields
+	// Apply makes the change. Its result should have the new "revision".
+	Apply func() (Fields, error)
+}
+
+type guards struct {
+	DryRun   bool   `json:"dry_run" doc:"Check it and say what it would do, and change nothing."`
+	Revision string `json:"expected_revision" doc:"Fail unless the target still has this SHA-256, as a read gave it."`
+	Key      string `json:"idempotency_key" doc:"A call that repeats this key gets the first one's result, and changes nothing."`
+	Confirm  bool   `json:"confirm" doc:"Needed to delete or replace a whole file, or to run code."`
+}
+
+// DefineWrite is [Define] for an operation that changes a project. It also takes
+// dry_run, expected_revision, idempotency_key and, if op.Confirms is set, confirm.
+// Each write is noted in the audit log. The tier is at least [Writes].
+func DefineWrite[A any](op Operation, plan func(*Call, A) (Plan, error)) Operation {
+	type guarded struct {
+		Arguments A
+		Guards    guards
+	}
+	if op.Tier != NeedsTrust {
+		op.Tier = Writes
+	}
+	op = Define(op, func(c *Call, a guarded) (any, error) {
+		return orNothing(c.write(a.Arguments, a.Guards, func() (Plan, error) { return plan(c, a.Arguments) }))
+	})
+	for i, t := range []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[guards]()} {
+		for _, p := range paramsOf(t) {
+			if p.index = append([]int{i}, p.index...); p.Name != "confirm" || op.Confirms {
+				op.params = append(op.params, p)
+			}
+		}
+	}
+	op.check = func(a any) error { return check(reflect.ValueOf(a.(guarded).Arguments)) }
+	return op
+}
+
+// maxKeys bounds the idempotency keys that a session remembers.
+const maxKeys = 10000
+
+// A ledger makes a session's writes one at a time, and remembers those that have a key.
+type ledger struct {
+	sync.Mutex
+	done map[string]written
+	keys []string
+}
+
+type written struct {
+	// call is a digest of the operation and its arguments.
+	call   string
+	result Fields
+}
+
+func (c *Call) write(arguments any, g guards, makePlan func() (Plan, error)) (Fields, error) {
+	l := kept[ledger](c.Session)
+	l.Lock()
+	defer l.Unlock()
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return nil, err
+	}
+	call := files.Digest(c.request.Method + string(encoded))
+	if first, repeated := l.done[g.Key]; repeated && first.call != call {
+		return nil, Fail(Conflict, "the idempotency_key %q has been used for another call", g.Key)
+	} else if repeated {
+		return merged(Fields{"replayed": true}, first.result), nil
+	}
+	plan, err := makePlan()
+	switch {
+	case err != nil:
+		return nil, err
+	case g.Revision != "" && !strings.EqualFold(g.Revision, plan.Revision):
+		failed := Fail(Conflict, "%s has the revision %q, and not the expected_revision", plan.Target, plan.Revision)
+		failed.Next = "it has changed; read it again"
+		return nil, failed
+	case g.DryRun:
+		return merged(Fields{"dry_run": true, "revision": plan.Revision, "needs_confirm": plan.Confirm != ""}, plan.Preview), nil
+	case plan.Confirm != "" && !g.Confirm:
+		return nil, Fail(ConfirmRequired, "%s, so it needs confirm: true", plan.Confirm)
+	}
+	result, err := c.audited(plan, encoded)
+	if err == nil && g.Key != "" {
+		l.remember(g.Key, written{call, result})
+	}
+	return result, err
+}
+
+func (l *ledger) remember(key string, w written) {
+	if l.done == nil {
+		l.done = map[string]written{}
+	}
+	if l.done[key], l.keys = w, append(l.keys, key); len(l.keys) > maxKeys {
+		delete(l.done, l.keys[0])
+		l.keys = l.keys[1:]
+	}
+}
+
+// DefaultAuditLog returns the file that [Session.AuditLog] stands for when it is empty.
+func DefaultAuditLog() (string, error) { return files.Cache("audit", "audit.jsonl") }
+
+// audited applies a plan, unless the log cannot be opened.
+func (c *Call) audited(plan Plan, arguments []byte) (result Fields, err error) {
+	path := c.Session.AuditLog
+	if path == "" {
+		if path, err = DefaultAuditLog(); err != nil {
+			return nil, err
+		}
+	}
+	_ = os.MkdirAll(filepath.Dir(path), 0o777) // Opening the file says what is wrong.
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("nothing was changed, as the audit log cannot be written: %w", err)
+	}
+	defer log.Close()
+	entry := Fields{"time": time.Now().UTC(), "tool": c.request.Method, "target": plan.Target, "before": plan.Revision, "arguments": fmt.Sprintf("%.2000s", arguments)}
+	if result, err = plan.Apply(); err != nil {
+		entry["error"] = err.Error()
+	}
+	entry["after"] = result["revision"]
+	line, _ := Marshal(entry, "") // These are plain values.
+	if _, unlogged := log.Write(line); unlogged != nil {
+		return nil, errors.Join(err, fmt.Errorf("the write was attempted, and is not in the audit log: %w", unlogged))
+	}
+	return result, err
+}
