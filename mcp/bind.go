@@ -23,14 +23,16 @@ type Request struct {
 
 // Bind checks a JSON object of arguments, without touching a game. If strict is
 // set, as it is for scenarios, null counts as absent and every unknown name is
-// refused. Otherwise one is refused only if it looks like a slip for another.
+// refused. Otherwise one is refused only in a write, or if it looks like a slip
+// for another.
 func (op Operation) Bind(arguments json.RawMessage, strict bool) (*Request, error) {
 	params := op.params
 	if strict {
 		params = op.Params()
 	}
 	request, to := &Request{Operation: op, instance: DefaultInstance}, reflect.New(op.arguments).Elem()
-	if err := (binder{strict, &request.instance}).object(arguments, params, to); err != nil {
+	// A write must not go ahead with a mistyped guard.
+	if err := (binder{strict, strict || op.check != nil, &request.instance}).object(arguments, params, to); err != nil {
 		return nil, err
 	}
 	if request.arguments = to.Interface(); op.check != nil {
@@ -44,12 +46,13 @@ func (op Operation) Bind(arguments json.RawMessage, strict bool) (*Request, erro
 // Decode fills the struct that target points to from a JSON object, by the tags
 // of [Define] and the strict rules of [Operation.Bind].
 func Decode(data json.RawMessage, target any) error {
-	return binder{strict: true}.value(data, Param{}, reflect.ValueOf(target).Elem())
+	return binder{strict: true, exact: true}.value(data, Param{}, reflect.ValueOf(target).Elem())
 }
 
 type binder struct {
-	strict   bool
-	instance *string
+	// strict is as for Bind, and exact is its rule for unknown names alone.
+	strict, exact bool
+	instance      *string
 }
 
 // A checker is an argument, or a struct of them, that has rules of its own.
@@ -120,7 +123,7 @@ func (b binder) checkNames(given map[string]json.RawMessage, params []Param) err
 		if name != "" && slices.Contains(known, name) {
 			continue
 		}
-		if hint := suggest.Hint(name, missing); b.strict || name != instanceParam.Name && strings.HasPrefix(hint, "did you mean") {
+		if hint := suggest.Hint(name, missing); b.exact || name != instanceParam.Name && strings.HasPrefix(hint, "did you mean") {
 			return errors.New(strings.TrimSuffix(fmt.Sprintf("unknown field %q; %s", name, hint), "; "))
 		}
 	}

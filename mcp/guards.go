@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -38,6 +39,12 @@ func (p Profile) refusal(op Operation) *Error {
 	refused := Fail(Forbidden, "the server's profile does not allow it")
 	refused.Method, refused.Next = op.Method, fmt.Sprintf("a person can start the server with --profile %s", needs)
 	return refused
+}
+
+// offered returns the tools to list. The standard profile also lists those that
+// need trust, so that an agent can ask for it.
+func (p Profile) offered(ops []Operation) []Operation {
+	return slices.DeleteFunc(slices.Clone(ops), func(op Operation) bool { return op.Tool == "" || p == ReadOnly && p.refusal(op) != nil })
 }
 
 // A Plan is a write that has been worked out and checked, and not yet made.

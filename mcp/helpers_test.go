@@ -27,11 +27,20 @@ type client struct {
 
 func serve(t testing.TB, extra ...mcp.Operation) client {
 	t.Helper()
+	return serveIn(t, &mcp.Session{}, append(mcp.Operations(), extra...))
+}
+
+// serveIn serves exactly these operations. The audit log is the test's own, unless the session names one.
+func serveIn(t testing.TB, in *mcp.Session, ops []mcp.Operation) client {
+	t.Helper()
+	if in.AuditLog == "" {
+		in.AuditLog = filepath.Join(t.TempDir(), "audit.jsonl")
+	}
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	var served sync.WaitGroup
 	served.Go(func() {
-		assert.NoError(t, mcp.Serve(context.Background(), serverIn, serverOut, append(mcp.Operations(), extra...)))
+		assert.NoError(t, in.Serve(context.Background(), serverIn, serverOut, ops))
 	})
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
 	require.NoError(t, err)

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,25 +23,31 @@ With clock "lockstep" the game stands still between calls, repeats exactly, and 
 Selectors: text:Start, text=Exact, name:Mob*, class:Button, group:enemies, role:check_box, %Unique, /root/Main, joined by >>.
 A result lists the game's new errors as game_errors.`
 
-// Serve answers an MCP client with the tools among ops, until the client leaves
-// or ctx ends. It then ends the games that it launched.
+// Serve is [Session.Serve] with the standard profile.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, ops []Operation) error {
+	return new(Session).Serve(ctx, in, out, ops)
+}
+
+// Serve answers an MCP client with the tools among ops, until the client leaves
+// or ctx ends. It then closes the session. Without a CallTimeout, calls get 30 s
+// or what STAGEHAND_CALL_TIMEOUT_MS says.
+func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer, ops []Operation) error {
 	timeout, err := callTimeout()
 	if err != nil {
 		return err
 	}
+	s.CallTimeout = cmp.Or(s.CallTimeout, timeout)
 	if stdout := os.Stdout; out == stdout { // A stray print must not reach the client.
 		os.Stdout = os.Stderr
 		defer func() { os.Stdout = stdout }()
 	}
-	session := &Session{CallTimeout: timeout}
-	defer session.Close()
+	defer s.Close()
 	server := sdk.NewServer(&sdk.Implementation{Name: "godot-stagehand", Version: stagehand.Version}, &sdk.ServerOptions{Instructions: instructions})
-	for _, op := range ops {
-		if op.Tool != "" {
-			server.AddTool(op.tool(), session.handler(ctx, op))
-		}
+	for _, op := range s.Profile.offered(ops) {
+		server.AddTool(op.tool(), s.handler(ctx, op))
 	}
+	server.AddReceivingMiddleware(s.explainingRefusals(ops))
+	addPrompts(server)
 	err = server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
@@ -74,11 +81,51 @@ func (s *Session) handler(server context.Context, op Operation) sdk.ToolHandler 
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(server, cancel)() // The server waits for its calls before it ends.
-		request, err := op.Bind(call.Params.Arguments, false)
+		request, err := op.bindTool(call.Params.Arguments)
 		if err != nil {
-			return toolResult(Reply{}, UsageFailure.Errorf("%w", err)), nil
+			return toolResult(Reply{}, op.classify(ctx, err)), nil
+		}
+		if token := call.Params.GetProgressToken(); token != nil {
+			ctx = context.WithValue(ctx, progressKey{}, notifier(ctx, call.Session, token))
 		}
 		return toolResult(s.Run(ctx, request)), nil
+	}
+}
+
+func (op Operation) bindTool(arguments json.RawMessage) (*Request, error) {
+	request, err := op.Bind(arguments, false)
+	if err != nil {
+		return nil, UsageFailure.Errorf("%w", err)
+	}
+	return request, nil
+}
+
+// notifier sends a call's progress, which must grow, at most five times a second.
+func notifier(ctx context.Context, client *sdk.ServerSession, token any) progressFunc {
+	var last time.Time
+	told := -1.0
+	return func(done, total float64, message string) {
+		if done > told && time.Since(last) > 200*time.Millisecond {
+			last, told = time.Now(), done
+			// If the client is gone, the call ends anyway.
+			_ = client.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: done, Total: total, Message: message})
+		}
+	}
+}
+
+// explainingRefusals says why a tool is refused, also one that the profile leaves out of the list.
+func (s *Session) explainingRefusals(ops []Operation) sdk.Middleware {
+	refusals := map[string]*Error{}
+	for _, op := range ops {
+		refusals[op.Tool] = s.Profile.refusal(op)
+	}
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil && refusals[call.Params.Name] != nil {
+				return toolResult(Reply{}, refusals[call.Params.Name]), nil
+			}
+			return next(ctx, method, request)
+		}
 	}
 }
 

@@ -168,7 +168,7 @@ type Call struct {
 
 // Allow restarts the call's deadline, for work that takes d of game time.
 func (c *Call) Allow(d time.Duration) {
-	if c.stopClock(); c.Session.CallTimeout == 0 {
+	if c.stopClock(); c.Session.CallTimeout == 0 || c.Value(inJob{}) != nil {
 		return
 	}
 	if d > 0 && c.Info().Lockstep {

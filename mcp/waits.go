@@ -65,6 +65,7 @@ func (c *Call) until(limit Milliseconds, wait func(*stagehand.Game, time.Duratio
 	}
 	lockstep, end := c.Info().Lockstep, time.Now().Add(left)
 	for left > 0 && !met && err == nil {
+		c.Progress((limit.Duration() - left).Seconds(), limit.Duration().Seconds(), "waiting")
 		err = c.Try(func(g *stagehand.Game) { met = wait(g, min(left, stretch)) })
 		if left -= stretch; !lockstep {
 			left = time.Until(end)

@@ -21,7 +21,7 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 	out.WriteString("# Reference\n\nThis page is generated from the table of operations. A `*` marks what is required. " +
 		"A tool that works on a game also takes `instance_id`, and its command takes `--host`, `--port`, `--token` and `--timeout`.\n")
 	rows := map[string]bool{}
-	for _, op := range mcp.Operations() {
+	for _, op := range append(toolSet("all"), toolSet("catalog")...) {
 		describeOperation(&out, op)
 		rows[strings.Split(op.Command, " <")[0]] = true
 	}
@@ -85,6 +85,6 @@ func TestTheSkillNamesRealTools(t *testing.T) {
 	named := regexp.MustCompile(`godot_\w+`).FindAllString(skill, -1)
 	assert.NotEmpty(t, named)
 	for _, name := range named {
-		assert.True(t, slices.ContainsFunc(mcp.Operations(), func(op mcp.Operation) bool { return op.Tool == name }), name)
+		assert.True(t, slices.ContainsFunc(toolSet("all"), func(op mcp.Operation) bool { return op.Tool == name }), name)
 	}
 }

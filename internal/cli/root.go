@@ -63,7 +63,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version.", Args: cobra.NoArgs, Run: func(cmd *cobra.Command, _ []string) {
 		fmt.Fprint(cmd.OutOrStdout(), version())
 	}})
-	for _, op := range mcp.Operations() {
+	for _, op := range toolSet("all") {
 		if op.Command != "" {
 			addOperation(root, op)
 		}
@@ -81,15 +81,6 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 		names = append(names, sub.Name())
 	}
 	return fmt.Errorf("unknown command %q; %s", args[0], suggest.Hint(args[0], names))
-}
-
-func serveCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "serve", Short: "Serve MCP over stdio.", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), mcp.Operations())
-		},
-	}
 }
 
 func version() string {
