@@ -39,7 +39,7 @@ var assertOperations = []Operation{
 }
 
 func verdict(result Fields, subject, operator string, actual, expected any) (any, error) {
-	passed, err := compare(operator, plain(actual), plain(expected))
+	passed, err := compare(operator, plain(actual), plain(expected), loosely)
 	if err != nil {
 		return nil, err
 	}

@@ -63,6 +63,9 @@ func (b binder) object(data json.RawMessage, params []Param, to reflect.Value) e
 	if len(data) > 0 && json.Unmarshal(data, &given) != nil {
 		return fmt.Errorf("must be an object, not %s", brief(data))
 	}
+	if name := repeatedName(data); name != "" {
+		return fmt.Errorf("the field %q is given twice", name)
+	}
 	if err := b.checkNames(given, params); err != nil {
 		return err
 	}
@@ -93,6 +96,19 @@ func (b binder) object(data json.RawMessage, params []Param, to reflect.Value) e
 		}
 	}
 	return check(to)
+}
+
+// repeatedName returns a name that an object has twice, of which encoding/json keeps only the last.
+func repeatedName(object json.RawMessage) string {
+	decoder, seen := json.NewDecoder(bytes.NewReader(object)), map[json.Token]bool{}
+	for _, err := decoder.Token(); err == nil && decoder.More(); err = decoder.Decode(new(json.RawMessage)) {
+		name, _ := decoder.Token() // The object has been read once.
+		if seen[name] {
+			return fmt.Sprint(name)
+		}
+		seen[name] = true
+	}
+	return ""
 }
 
 func check(v reflect.Value) error {

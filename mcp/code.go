@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/selector"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -41,13 +42,18 @@ var codeOperations = []Operation{
 
 	OnGame(Operation{Tool: "godot_evaluate", Action: "evaluate", Command: "eval <expression>", Unsafe: true,
 		Codes: map[stagehand.Kind]Code{stagehand.ErrInvalid: EvaluationFailed}, Doc: "Evaluate a GDScript expression. Needs allow_unsafe."},
-		func(_ *Call, g *stagehand.Game, a evaluateArgs) (any, error) {
-			return typed(a.Node.first(g).Eval(a.Expression)), nil
+		func(c *Call, g *stagehand.Game, a evaluateArgs) (any, error) {
+			return typed(a.Node.first(c.patient(g)).Eval(a.Expression)), nil
 		}),
 }
 
-func callMethod(_ *Call, g *stagehand.Game, a callArgs) (any, error) {
-	limit := 1
+// patient lets a coroutine take as long as the call may, or 30 s of game time if that is longer.
+func (c *Call) patient(g *stagehand.Game) *stagehand.Game {
+	return g.WithTimeout(max(c.Session.CallTimeout, 30*time.Second))
+}
+
+func callMethod(c *Call, g *stagehand.Game, a callArgs) (any, error) {
+	g, limit := c.patient(g), 1
 	if a.All {
 		limit = maxCalled
 	}

@@ -89,7 +89,7 @@ func (o Outcome) Errorf(format string, args ...any) *Error {
 // Error returns the whole message.
 func (e *Error) Error() string {
 	text := e.Message
-	if e.Code != "" {
+	if e.Code != "" && e.Method != "" {
 		text = fmt.Sprintf("%s failed: %s (code=%s", e.Method, text, e.Code)
 		if e.Selector != "" {
 			text += fmt.Sprintf(", selector=%q", e.Selector)
@@ -117,7 +117,7 @@ var usualCodes = map[stagehand.Kind]Code{
 
 // Classify returns err as an [*Error]. If ctx has ended, that is taken for the cause.
 func Classify(ctx context.Context, err error) *Error {
-	return Operation{Method: "launch"}.classify(ctx, err)
+	return Operation{Method: "the run"}.classify(ctx, err)
 }
 
 func (op Operation) classify(ctx context.Context, err error) *Error {
@@ -135,7 +135,10 @@ func (op Operation) classify(ctx context.Context, err error) *Error {
 			own = Fail(code, "%s", failed.Reason)
 		}
 		own.Selector, own.Next, own.cause = failed.Selector, advice.Replace(failed.Hint), failed
-		own.Details = slices.DeleteFunc(slices.Clone(failed.Details), func(d stagehand.Detail) bool { return d.Label == "seed" })
+		own.Details = slices.DeleteFunc(slices.Clone(failed.Details), func(d stagehand.Detail) bool {
+			// A call adds the errors that are news.
+			return d.Label == "seed" || d.Label == "last steps" || d.Label == gameErrors && own.Code != ScriptError && own.Outcome != ConnectionFailure
+		})
 	default:
 		own = InternalFailure.Errorf("%w", err)
 	}
@@ -143,10 +146,20 @@ func (op Operation) classify(ctx context.Context, err error) *Error {
 	return own
 }
 
+const gameErrors = "game errors"
+
+// Expired is the cause of a context that has reached a deadline, in better words than the context's own.
+type Expired string
+
+func (e Expired) Error() string { return string(e) }
+
+// Unwrap returns [context.DeadlineExceeded].
+func (Expired) Unwrap() error { return context.DeadlineExceeded }
+
 // advice words the library's hints for someone who has tools and not Go.
 var advice = strings.NewReplacer(
 	"launch with AllowErrors", "list it in target.allow_errors",
-	"launch it without Headless()", "launch it without headless: true",
+	"launch it without Headless()", "start it without headless: true, or without --headless",
 	"if it never rests, use ClickAt with the middle of its Bounds()", "if it never rests, click by position",
 	"click the field first, or use Fill; for keys that a script reads, use PressKey", "give the field's selector; for keys that a script reads, use press_key",
 	"if this is slow work and not an endless loop, raise HangTimeout", "the game has been ended",

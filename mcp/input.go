@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -102,7 +103,7 @@ var inputOperations = []Operation{
 			return Fields{"success": true, "action": a.Action}, nil
 		}),
 
-	OnGame(Operation{Tool: "godot_type_text", Action: "type_text", Command: "input text <text>", Method: "input_text", Doc: "Type text into the focused field."}, typeText),
+	OnInstance(Operation{Tool: "godot_type_text", Action: "type_text", Command: "input text <text>", Method: "input_text", Doc: "Type text into the focused field."}, typeText),
 
 	OnGame(Operation{Tool: "godot_touch", Action: "touch", Command: "input touch", Method: "input_touch", Doc: "Tap or swipe, or put down, move or lift a finger."}, touch),
 
@@ -122,12 +123,12 @@ func click(_ *Call, g *stagehand.Game, a clickArgs) (any, error) {
 	if result["matched"] = matched; matched > 1 {
 		result["ambiguous"] = true
 	}
-	found, _ := node.Inspect(stagehand.Inspection{Limit: 1})
+	found, _ := node.Inspect(stagehand.Inspection{Limit: 1, Accessibility: true})
 	if len(found) > 0 {
 		result["clicked_node"] = found[0].Path
 	}
-	if len(found) > 0 && slices.Contains([]string{"Marker2D", "Node2D"}, found[0].Class) && node.Bounds().Size == (stagehand.Vector2{}) {
-		at := node.Point() // It has nothing to hit, and only marks a place.
+	if len(found) > 0 && slices.Contains([]string{"Marker2D", "Node2D"}, found[0].Class) && !found[0].Accessibility.State["hidden"] {
+		at := node.Point() // It has nothing of its own to hit, and only marks a place.
 		g.ClickAtAs(at.X, at.Y, buttons[a.Button], a.Double)
 	} else {
 		node.ClickAs(buttons[a.Button], a.Double)
@@ -135,21 +136,25 @@ func click(_ *Call, g *stagehand.Game, a clickArgs) (any, error) {
 	return merged(result, Fields{"clicked_at": xyOf(g.Pointer())}), nil
 }
 
-func typeText(c *Call, g *stagehand.Game, a typeArgs) (any, error) {
+func typeText(c *Call, a typeArgs) (any, error) {
 	const stroke = 2 * time.Second / 60 // A press and its release.
 	count, delay := utf8.RuneCountInString(a.Text), min(a.Delay.Duration(), time.Hour)
 	c.Allow(time.Duration(count) * max(delay, stroke))
-	if a.Selector != "" {
-		node, _, err := a.Selector.pointed(g)
-		if err != nil {
-			return nil, err
+	var missing error
+	err := c.Try(func(g *stagehand.Game) {
+		var node *stagehand.Locator
+		if a.Selector == "" {
+			return
+		} else if node, _, missing = a.Selector.pointed(g); missing == nil {
+			node.Click()
 		}
-		node.Click()
-	}
+	})
 	for _, r := range strings.ReplaceAll(a.Text, "\r\n", "\n") {
-		g.Type(string(r)).Advance(max(0, delay-stroke))
+		if err = cmp.Or(err, missing); err == nil {
+			err = c.Try(func(g *stagehand.Game) { g.Type(string(r)).Advance(max(0, delay-stroke)) })
+		}
 	}
-	return Fields{"success": true, "typed_text": a.Text, "chars_count": count, "total_delay": (time.Duration(count) * delay).Seconds()}, nil
+	return orNothing(Fields{"success": true, "typed_text": a.Text, "chars_count": count, "total_delay": (time.Duration(count) * delay).Seconds()}, cmp.Or(err, missing))
 }
 
 func touch(c *Call, g *stagehand.Game, a touchArgs) (any, error) {

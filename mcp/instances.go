@@ -154,6 +154,9 @@ func (s *Session) each(more func(stagehand.Info) Fields) []Fields {
 	for _, id := range s.ids() {
 		if found, err := s.game(id); err == nil {
 			info := found.Info()
+			if found.silent.Load() && info.State == "connected" {
+				info.State, info.Note = "unknown", "the last call ran into its deadline; the game may hang"
+			}
 			list = append(list, merged(address(info), Fields{"id": id, "pid": info.PID}, more(info)))
 		}
 	}

@@ -60,7 +60,10 @@ func (l Launch) Start(ctx context.Context, project string, opts ...stagehand.Opt
 			return err
 		})
 	}
-	return instance, warnings, err
+	if err != nil {
+		return nil, warnings, Operation{Method: "launch"}.classify(ctx, err)
+	}
+	return instance, warnings, nil
 }
 
 func (l Launch) display() ([]stagehand.Option, []string) {

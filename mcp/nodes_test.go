@@ -11,7 +11,7 @@ func TestReadingTheTree(t *testing.T) {
 	c := launched(t, "menu", nil)
 
 	state := c.ok("godot_get_game_state", nil)
-	assert.Subset(t, state, obj{"current_scene": "res://main.tscn", "connected": true, "paused": false, "physics_ticks": c.get("name:Main", "ticks")})
+	assert.Subset(t, state, obj{"current_scene": "res://main.tscn", "connected": true, "fps": 60.0, "paused": false, "physics_ticks": c.get("name:Main", "ticks")})
 	assert.Equal(t, c.get("/root", "size"), state["window_size"])
 
 	tree := c.ok("godot_get_tree", obj{"root_path": "/root/Main", "max_depth": 1, "include_properties": []string{"position", "owner", "script"}})
@@ -24,7 +24,7 @@ func TestReadingTheTree(t *testing.T) {
 
 	for selector, count := range map[string]float64{
 		"text:start": 3, "text=Start": 2, "text=GREETING": 1, "text=Hello": 1, "text:[b]*": 1, "class:Button >> text:Start": 0,
-		"class:Nothing": 0, "group:enemies": 2, "meta:team=r*": 1, "role:check_box": 1, "Main/Menu >> Load": 1,
+		"class:Nothing": 0, "text:Your email": 0, "group:enemies": 2, "meta:team=r*": 1, "role:check_box": 1, "Main/Menu >> Load": 1,
 	} {
 		found := c.ok("godot_find_nodes", obj{"selector": selector, "limit": 1})
 		assert.Equal(t, count, found["count"], selector)
@@ -62,6 +62,7 @@ func TestValuesInAndOut(t *testing.T) {
 		{"whole", "12", 12.0},
 		{"visible", "false", false},
 		{"label", "12", "12"},
+		{"label", 13, "13"},
 		{"points", []any{[]int{1, 2}}, []any{obj{"x": 1.0, "y": 2.0}}},
 		{"stock", obj{"gold": 3}, obj{"gold": 3.0}},
 		{"anything", obj{"a": []any{nil, true}}, obj{"a": []any{nil, true}}},
@@ -93,6 +94,11 @@ func TestValuesInAndOut(t *testing.T) {
 	assert.Equal(t, "done", c.ok("godot_call_method", call("later", 5))["return_value"])
 	assert.Equal(t, []any{obj{"node_path": "/root", "return_value": "root"}, obj{"node_path": "/root/Main", "return_value": "Main"}},
 		c.ok("godot_call_method", obj{"selector": "class:Node", "method": "get_name", "allow_multiple": true})["results"])
+	c.ok("godot_call_method", call("set_position", obj{"x": 1, "y": 2.5}))
+	c.ok("godot_call_method", call("translate", []int{1, 1}))
+	assert.Equal(t, obj{"x": 2.0, "y": 3.5}, c.get("name:Main", "position"))
+	c.fails("godot_call_method", call("translate", obj{"x": 1, "z": 1}), "code=invalid_params")
+	assert.Equal(t, "done", c.ok("godot_call_method", call("later", 600))["return_value"])
 	c.fails("godot_call_method", call("ad"), "code=method_not_found")
 	c.fails("godot_call_method", call("add", "x"), "code=invalid_params")
 	c.fails("godot_call_method", call("queue_free"), "is blocked")

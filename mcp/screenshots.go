@@ -29,8 +29,8 @@ type screenshotStepArgs struct {
 }
 
 func (a screenshotStepArgs) Check() error {
-	if a.Output != "" && (!filepath.IsLocal(a.Output) || strings.ContainsAny(a.Output, `:\`) || strings.Contains("/"+a.Output+"/", "/../")) {
-		return fmt.Errorf("output: %q must be a relative path with no .., : or backslash", a.Output)
+	if a.Output != "" && (!filepath.IsLocal(a.Output) || strings.ContainsAny(a.Output, `:\`) || strings.Contains("/"+a.Output+"/", "/../") || strings.HasSuffix(a.Output, "/")) {
+		return fmt.Errorf("output: %q must be the relative path of a file, with no .., : or backslash", a.Output)
 	}
 	return nil
 }

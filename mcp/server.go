@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -48,16 +49,13 @@ func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer, ops []
 	}
 	server.AddReceivingMiddleware(s.explainingRefusals(ops))
 	addPrompts(server)
-	err = server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	stdio := &lines{in: bufio.NewReader(in), out: out}
+	err = server.Run(ctx, &sdk.IOTransport{Reader: stdio, Writer: stdio, MaxLineLength: -1})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 func callTimeout() (time.Duration, error) {
 	const name = "STAGEHAND_CALL_TIMEOUT_MS"
@@ -94,7 +92,9 @@ func (s *Session) handler(server context.Context, op Operation) sdk.ToolHandler 
 
 func (op Operation) bindTool(arguments json.RawMessage) (*Request, error) {
 	request, err := op.Bind(arguments, false)
-	if err != nil {
+	if own := (*Error)(nil); errors.As(err, &own) {
+		return nil, own
+	} else if err != nil {
 		return nil, UsageFailure.Errorf("%w", err)
 	}
 	return request, nil

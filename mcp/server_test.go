@@ -1,7 +1,9 @@
 package mcp_test
 
 import (
+	"bufio"
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -116,10 +118,23 @@ func TestAFrozenGameBlocksNeitherStatusNorDisconnect(t *testing.T) {
 	c.fails("godot_call_method", obj{"selector": "name:Main", "method": "endless_loop"}, "timed out")
 	var stuck sync.WaitGroup
 	stuck.Go(func() { c.fails("godot_step", obj{"frames": 200000}) })
-	assert.Len(t, c.ok("godot_status", nil)["instances"], 1)
+	assert.Subset(t, c.ok("godot_status", nil)["instances"].([]any)[0], obj{"state": "unknown"})
 	c.ok("godot_disconnect", obj{"instance_id": "default"})
 	stuck.Wait()
 	assert.False(t, isRunning(pid))
+}
+
+func TestABadLineDoesNotEndTheServer(t *testing.T) {
+	t.Parallel()
+	in, toServer := io.Pipe()
+	fromServer, out := io.Pipe()
+	go mcp.Serve(t.Context(), in, out, nil)
+	go io.WriteString(toServer, "{bad\n\r\n[]\n\ufeff"+`{"jsonrpc": "2.0", "id": 1, "method": "ping"}`+"\r\n")
+	replies := bufio.NewScanner(fromServer)
+	for _, want := range []string{`"code":-32700`, `"code":-32600`, `"id":1,"result"`} {
+		require.True(t, replies.Scan())
+		assert.Contains(t, replies.Text(), want)
+	}
 }
 
 func TestToolsOfOnesOwn(t *testing.T) {

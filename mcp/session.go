@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"reflect"
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
@@ -46,17 +48,34 @@ type game struct {
 	unsafe bool
 	// reported counts each of the game's errors as far as results have told of it.
 	reported map[stagehand.LogEntry]int
+	// silent is true if the last call ran into its deadline.
+	silent atomic.Bool
+}
+
+// news returns up to n of the errors that no result has told of.
+func (found *game) news(g *stagehand.Game, n int) (fresh []stagehand.LogEntry) {
+	for _, raised := range g.Errors() {
+		key := raised
+		if key.Count = 0; found.reported[key] < raised.Count && len(fresh) < n {
+			found.reported[key], fresh = raised.Count, append(fresh, raised)
+		}
+	}
+	return fresh
 }
 
 // Add gives the session a game, and closes the one that had this id. unsafe
 // allows the operations that run code, if the game does too.
 func (s *Session) Add(id string, instance *stagehand.Instance, unsafe bool) {
+	added := &game{Instance: instance, unsafe: unsafe && instance.Info().Unsafe, reported: map[stagehand.LogEntry]int{}}
+	if !instance.Info().Launched { // Its errors so far are not of this session's making.
+		_ = instance.Try(context.Background(), func(g *stagehand.Game) { added.news(g, math.MaxInt) })
+	}
 	s.mu.Lock()
 	old := s.games[id]
 	if s.games == nil {
 		s.games = map[string]*game{}
 	}
-	if added := (&game{instance, unsafe && instance.Info().Unsafe, map[stagehand.LogEntry]int{}}); s.closed {
+	if s.closed {
 		old = added
 	} else {
 		s.games[id] = added
@@ -147,87 +166,15 @@ func (s *Session) Run(ctx context.Context, request *Request) (reply Reply, faile
 		reply.Data = result
 	}
 	if err != nil {
-		return reply, request.classify(ctx, err)
+		if failed = request.classify(ctx, err); failed.Code != ScriptError && failed.Outcome != ConnectionFailure {
+			for _, raised := range c.raised {
+				failed.Details = append(failed.Details, stagehand.Detail{Label: gameErrors, Text: fmt.Sprintf("%s:%d: %s", raised.File, raised.Line, raised.Text)})
+			}
+		}
+		return reply, failed
 	}
 	if fields, ok := reply.Data.(Fields); ok && len(c.raised) > 0 {
 		fields["game_errors"] = c.raised
 	}
 	return reply, nil
 }
-
-// A Call is one run of an operation. As a context, it ends at the call's deadline.
-type Call struct {
-	context.Context
-	Session *Session
-	request *Request
-	cancel  context.CancelCauseFunc
-	clock   *time.Timer
-	// raised are the game's errors that no earlier result has told of.
-	raised []stagehand.LogEntry
-}
-
-// Allow restarts the call's deadline, for work that takes d of game time.
-func (c *Call) Allow(d time.Duration) {
-	if c.stopClock(); c.Session.CallTimeout == 0 || c.Value(inJob{}) != nil {
-		return
-	}
-	if d > 0 && c.Info().Lockstep {
-		d = 10 * min(d, 24*time.Hour) // A heavy game's frames take longer than they last.
-	}
-	limit := max(c.Session.CallTimeout, d+min(d, 2*time.Second))
-	c.clock = time.AfterFunc(limit, func() { c.cancel(fmt.Errorf("no answer in %v: %w", limit, context.DeadlineExceeded)) })
-}
-
-func (c *Call) stopClock() {
-	if c.clock != nil {
-		c.clock.Stop()
-	}
-}
-
-// Progress tells the client, or a job's status, how far the call is. total is 0 if it is not known.
-func (c *Call) Progress(done, total float64, message string) {
-	if report, ok := c.Value(progressKey{}).(progressFunc); ok {
-		report(done, total, message)
-	}
-}
-
-type (
-	progressKey  struct{}
-	progressFunc = func(done, total float64, message string)
-)
-
-// Info is that of the call's game, or zero if there is none.
-func (c *Call) Info() stagehand.Info {
-	found, err := c.Session.game(c.request.instance)
-	if err != nil {
-		return stagehand.Info{}
-	}
-	info := found.Info()
-	info.Unsafe = found.unsafe
-	return info
-}
-
-// Try is [stagehand.Instance.Try] on the call's game.
-func (c *Call) Try(play func(*stagehand.Game)) error {
-	found, err := c.Session.game(c.request.instance)
-	if err != nil {
-		return err
-	}
-	if c.request.Unsafe && !found.unsafe {
-		off := RemoteFailure.Errorf("%s failed: unsafe methods are disabled", c.request.Method)
-		off.Next = "launch with allow_unsafe, or start the game with STAGEHAND_ALLOW_UNSAFE=1"
-		return off
-	}
-	return found.Try(c, func(g *stagehand.Game) {
-		play(g)
-		for _, raised := range g.Errors() {
-			key := raised
-			if key.Count = 0; found.reported[key] < raised.Count && len(c.raised) < maxRaised {
-				found.reported[key], c.raised = raised.Count, append(c.raised, raised)
-			}
-		}
-	})
-}
-
-// maxRaised bounds the errors that one result tells of. The next tells of more.
-const maxRaised = 5

@@ -59,11 +59,13 @@ var waitOperations = []Operation{
 // until calls wait until it returns true or the time is up. It does so in short
 // stretches, since another call may be needed for the wait to end.
 func (c *Call) until(limit Milliseconds, wait func(*stagehand.Game, time.Duration) bool) (met bool, err error) {
-	left, stretch := limit.Duration(), 50*time.Millisecond
+	left, stretch := limit.Duration(), time.Second/60
+	lockstep, end := c.Info().Lockstep, time.Now().Add(left)
 	if c.Allow(left); c.Session.Alone {
 		stretch = left
+	} else if lockstep {
+		stretch = 250 * time.Millisecond
 	}
-	lockstep, end := c.Info().Lockstep, time.Now().Add(left)
 	for left > 0 && !met && err == nil {
 		c.Progress((limit.Duration() - left).Seconds(), limit.Duration().Seconds(), "waiting")
 		err = c.Try(func(g *stagehand.Game) { met = wait(g, min(left, stretch)) })
@@ -107,10 +109,13 @@ func waitForProperty(c *Call, a waitPropertyArgs) (any, error) {
 		return nil, err
 	}
 	metadata, last := "metadata/"+a.Property, ""
+	var refused error
 	met, err := c.until(a.Timeout, func(g *stagehand.Game, d time.Duration) bool {
 		return a.Selector.first(g).Await(d, stagehand.Inspection{Limit: 1, Properties: []string{a.Property, metadata}, Nulls: true}, func(nodes []*stagehand.NodeInfo, _ int) bool {
 			if last = "no node matches"; len(nodes) == 0 {
 				return false
+			} else if refused = guardNodes(nodes); refused != nil {
+				return true
 			}
 			value, has := nodes[0].Properties[a.Property]
 			if !has {
@@ -123,14 +128,14 @@ func waitForProperty(c *Call, a waitPropertyArgs) (any, error) {
 			if text, isText := expected.(string); isText && json.Valid([]byte(text)) && a.Operator != "contains" && value.Type() != "String" && value.Type() != "StringName" {
 				expected = plain(json.RawMessage(text))
 			}
-			holds, _ := compare(a.Operator, actual, expected) // A value of the wrong type may yet change.
+			holds, _ := compare(a.Operator, actual, expected, asStored) // A value of the wrong type may yet change.
 			return holds && has
 		})
 	})
 	if err == nil && !met {
 		err = expired(a.Selector, a.Timeout, "%s %s %s, and %s", a.Property, a.Operator, a.Expected, last)
 	}
-	return orNothing(Fields{"success": true, "found": true, "met_condition": true, "message": fmt.Sprintf("%s: %s", a.Property, last)}, err)
+	return orNothing(Fields{"success": true, "found": true, "met_condition": true, "message": fmt.Sprintf("%s: %s", a.Property, last)}, cmp.Or(err, refused))
 }
 
 func waitForSignal(c *Call, a waitSignalArgs) (any, error) {

@@ -41,6 +41,20 @@ func TestWaits(t *testing.T) {
 	c.fails("godot_wait_for_signal", obj{"selector": "name:Nobody", "signal_name": "x"}, "code=node_not_found")
 }
 
+func TestAWaitComparesExactly(t *testing.T) {
+	t.Parallel()
+	c := launched(t, "values", nil)
+	c.eval("name:Main", `(func(): real = 1000000.5; whole = 9007199254740993; rotation = 0.1).call()`)
+	holds := func(property, operator string, expected any) bool {
+		return !c.call("godot_wait_for_property", obj{"selector": "name:Main", "property": property, "operator": operator, "expected_value": expected, "timeout_ms": 1}).IsError
+	}
+	assert.False(t, holds("real", "equals", 1000000))
+	assert.True(t, holds("real", "greater_than", 1000000))
+	assert.False(t, holds("whole", "equals", 9007199254740992))
+	assert.True(t, holds("whole", "equals", 9007199254740993))
+	assert.True(t, holds("rotation", "equals", 0.1))
+}
+
 func TestAWaitGivesWayToTheCallThatEndsIt(t *testing.T) {
 	t.Parallel()
 	c := launched(t, "menu", obj{"clock": nil})

@@ -18,6 +18,8 @@ type Game struct {
 	trying bool
 	ctx    context.Context
 	scope  *scope
+	// timeout replaces the game's own.
+	timeout *time.Duration
 }
 
 // test is the part of [testing.TB] that every handle has.
@@ -72,6 +74,13 @@ func (g *Game) For(t testing.TB) *Game {
 	return sub
 }
 
+// WithTimeout returns a handle whose waits may take d, in place of the game's [Timeout].
+func (g *Game) WithTimeout(d time.Duration) *Game {
+	patient := *g
+	patient.timeout = &d
+	return &patient
+}
+
 // Try calls play with a handle on the game. If an operation on that handle
 // fails, play is stopped there, and the failure is returned as an [*Error] and
 // does not fail the test. The handle expires when Try returns.
@@ -82,7 +91,7 @@ func (g *Game) Try(ctx context.Context, play func(*Game)) (err error) {
 		defer context.AfterFunc(g.ctx, func() { cancel(context.Cause(g.ctx)) })()
 	}
 	defer context.AfterFunc(g.in.life, func() { cancel(errClosed) })()
-	inner := &Game{in: g.in, t: g.t, trying: true, ctx: ctx, scope: &scope{}}
+	inner := &Game{in: g.in, t: g.t, trying: true, timeout: g.timeout, ctx: ctx, scope: &scope{}}
 	inner.scope.over.Store(g.scope.over.Load())
 	defer func() {
 		failed := inner.scope.close()

@@ -32,6 +32,8 @@ type Info struct {
 	ProjectDir string `json:"project_dir,omitempty"`
 	// InstanceToken is the game's STAGEHAND_INSTANCE_TOKEN: a label, not a secret.
 	InstanceToken string `json:"instance_token,omitempty"`
+	// ExitCode is that of a launched game that has ended, or -1 after a signal.
+	ExitCode int `json:"exit_code,omitempty"`
 	// Launched is false for a game that was attached to.
 	Launched bool `json:"launched"`
 	Lockstep bool `json:"lockstep"`
@@ -76,7 +78,7 @@ func (in *Instance) Info() Info {
 	case id.link == nil:
 		select {
 		case <-id.run.process.Done():
-			info.Note = fmt.Sprint("the game has ended: ", id.run.process.State())
+			info.Note, info.ExitCode = fmt.Sprint("the game has ended: ", id.run.process.State()), id.run.process.State().ExitCode()
 		default:
 			info.State = "connected"
 		}

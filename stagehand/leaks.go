@@ -110,7 +110,7 @@ func (e *Expectation) ToLeakNoNodes(during func()) {
 	e.assert(call, func(o *op) {
 		o.deferred = append(o.deferred, func() { o.ask("leaks.stop", args{"name": name}) })
 		o.run(span{frames: leakFrames})
-		b := o.budgetOf(o.spanOf(*cmp.Or(e.within, &o.in.config.timeout)))
+		b := o.budgetOf(o.spanOf(*cmp.Or(e.within, o.game.timeout, &o.in.config.timeout)))
 		// A comparison walks the whole tree, so they are made further and further apart.
 		for gap := 1; ; gap = min(2*gap, frameRate/2) {
 			leaks := o.leaks(name)

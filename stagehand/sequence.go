@@ -81,6 +81,17 @@ func (g *Game) Begin(press Press) *Game {
 	})
 }
 
+// EndPresses releases what [Game.Begin] still holds, and lets the game handle that.
+// If it holds nothing, this takes no frames.
+func (g *Game) EndPresses() *Game {
+	g.t.Helper()
+	return g.act("EndPresses()", func(o *op) {
+		if o.must("schedule.cancel", nil).Count > 0 {
+			o.settle()
+		}
+	})
+}
+
 func (o *op) timedInputs(p Press) (list []timed) {
 	var inputs []input
 	kinds := 0

@@ -128,7 +128,7 @@ func (o *op) verdictOn(w *wait, seen sight) verdict {
 // and the change is judged here, so the game stops on the exact frame.
 func (o *op) await(w wait) sight {
 	seen := o.ask(w.op, w.args)
-	b := o.budgetOf(o.spanOf(*cmp.Or(w.within, &o.in.config.timeout)))
+	b := o.budgetOf(o.spanOf(*cmp.Or(w.within, o.game.timeout, &o.in.config.timeout)))
 	if w.within == nil {
 		// Threads, sockets and files run on the wall clock, and get time to finish.
 		b.pacedFrom = b.frames - b.frames/3

@@ -169,5 +169,5 @@ func bounded(ctx context.Context, timeout time.Duration) (context.Context, conte
 	if timeout <= 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the --timeout of %v has passed: %w", timeout, context.DeadlineExceeded))
+	return context.WithTimeoutCause(ctx, timeout, mcp.Expired(fmt.Sprintf("the --timeout of %v has passed", timeout)))
 }

@@ -2,14 +2,14 @@ package cli
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 )
 
 // respelled lets a flag have one dash or two, as Go's own flags do, and lets a
-// positional argument be a negative number.
+// positional argument start as a negative number does.
 func respelled(cmd *cobra.Command, args []string) []string {
 	words := 0
 	for ; words < len(args); words++ {
@@ -25,11 +25,10 @@ func respelled(cmd *cobra.Command, args []string) []string {
 	flags, positional := append([]string{}, args[:words]...), []string{"--"}
 	for i := words; i < len(args); i++ {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
-		_, notNumber := strconv.ParseFloat(args[i], 64)
 		switch flag := cmd.Flags().Lookup(name); {
 		case args[i] == "--":
 			return slices.Concat(flags, positional, args[i+1:])
-		case !strings.HasPrefix(args[i], "-") || notNumber == nil || name == "":
+		case !strings.HasPrefix(args[i], "-") || strings.IndexFunc(name, unicode.IsLetter) != 0:
 			positional = append(positional, args[i])
 		case len(name) == 1:
 			flags = append(flags, args[i])

@@ -88,7 +88,8 @@ func jsonFields(t reflect.Type) (members []field) {
 // FromJSON reads text as a value of the type that like has, where JSON has no
 // such type of its own. A math type is read from what [ToJSON] gives, or from an
 // array. Where a bool, a number or a math type is wanted, a string that holds
-// JSON is read as that. What does not fit is left for the game to refuse.
+// JSON is read as that, and where text is wanted, a number or a bool is its text.
+// What does not fit is left for the game to refuse.
 func FromJSON(text []byte, like any) (any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
@@ -115,7 +116,14 @@ func fromJSON(parsed, like any) (any, error) {
 		return mathFromJSON(parsed, want.Type())
 	}
 	switch v := parsed.(type) {
+	case bool:
+		if want.Kind() == reflect.String {
+			return fmt.Sprint(v), nil
+		}
 	case json.Number:
+		if want.Kind() == reflect.String {
+			return v.String(), nil
+		}
 		if n, err := v.Int64(); err == nil && !want.CanFloat() {
 			return n, nil
 		}

@@ -46,11 +46,13 @@ type execution struct {
 	instance *stagehand.Instance
 	// output is what a launched engine has printed.
 	output string
+	// pictures counts the uses of each name that was made from a step's.
+	pictures map[string]int
 }
 
 // Execute runs the scenario, tears it down and writes its results, also if ctx ends.
 func (s *Scenario) Execute(ctx context.Context, options Options) *Report {
-	e := &execution{Scenario: s, Options: options, report: newReport(s)}
+	e := &execution{Scenario: s, Options: options, report: newReport(s), pictures: map[string]int{}}
 	e.session = &mcp.Session{
 		CallTimeout: callTime, Alone: true,
 		BaselineDir: cmp.Or(options.BaselineDir, s.beside(s.BaselineDir)), DiffDir: s.beside("stagehand-diffs"),
@@ -125,7 +127,12 @@ func (e *execution) play(ctx context.Context) {
 			break
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), teardownTime)
+	if e.report.Failure == nil { // The last tap has not happened until its release, nor a quit until its frame ends.
+		if failed := e.aftermath(ctx, func(g *stagehand.Game) { g.EndPresses().Step(1) }); failed != nil {
+			e.report.fail("step", nil, failed)
+		}
+	}
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), teardownTime, mcp.Expired("a teardown has 15 s"))
 	defer cancel()
 	for i, step := range e.Teardown {
 		e.runStep(ctx, "teardown", step, &e.report.Teardown[i])
@@ -136,8 +143,12 @@ func (e *execution) play(ctx context.Context) {
 func (e *execution) runStep(ctx context.Context, phase string, step step, result *StepResult) bool {
 	began := time.Now()
 	reply, failed := e.session.Run(ctx, step.request)
+	if failed == nil && step.request.Tier == mcp.Acts && step.request.Method != "screenshot" && e.Target.Mode == "launch" {
+		// In real time a frame passes between two steps, and a later one may count on that.
+		failed = e.aftermath(ctx, func(g *stagehand.Game) { g.Step(1) })
+	}
 	if failed == nil && step.Action == "screenshot" && e.OutDir != "" {
-		path := filepath.Join(e.OutDir, "screenshots", pictureName(phase, step, result.Index))
+		path := filepath.Join(e.OutDir, "screenshots", e.pictureName(phase, step, result.Index))
 		if err := files.Write(path, reply.Images[0]); err != nil {
 			failed = mcp.InternalFailure.Errorf("%w", err)
 		} else {
@@ -148,7 +159,7 @@ func (e *execution) runStep(ctx context.Context, phase string, step step, result
 	if e.Progress != nil {
 		fmt.Fprintf(e.Progress, "%s %d %s: %s (%d ms)\n", phase, result.Index, result.Name, result.Status, result.DurationMS)
 	}
-	goesOn := failed == nil || step.Continue && ctx.Err() == nil
+	goesOn := failed == nil || step.Continue && ctx.Err() == nil && failed.Outcome != mcp.ConnectionFailure
 	// An error in the game's scripts is not the step's own, so the step cannot excuse it.
 	if !goesOn || failed != nil && failed.Code == mcp.ScriptError {
 		e.report.fail(phase, result, failed)
@@ -156,12 +167,28 @@ func (e *execution) runStep(ctx context.Context, phase string, step step, result
 	return goesOn
 }
 
+// aftermath lets the game follow up on a step. It may quit then, with exit code 0.
+func (e *execution) aftermath(ctx context.Context, play func(*stagehand.Game)) *mcp.Error {
+	err := e.instance.Try(ctx, play)
+	if err == nil || errors.Is(err, stagehand.ErrQuit) && e.instance.Info().ExitCode == 0 {
+		return nil
+	}
+	return mcp.Classify(ctx, err)
+}
+
 var unsafeInName = regexp.MustCompile(`[^\w-]`)
 
-func pictureName(phase string, step step, index int) string {
+func (e *execution) pictureName(phase string, step step, index int) string {
 	var with struct{ Output string }
 	_ = json.Unmarshal(step.With, &with) // It has been checked, or is absent.
-	return cmp.Or(with.Output, cmp.Or(unsafeInName.ReplaceAllString(step.Name, "_"), fmt.Sprint(phase, "-", index))+".png")
+	if with.Output != "" {
+		return with.Output
+	}
+	name := cmp.Or(unsafeInName.ReplaceAllString(step.Name, "_"), fmt.Sprint(phase, "-", index))
+	if e.pictures[name]++; e.pictures[name] > 1 {
+		name = fmt.Sprint(name, ".", e.pictures[name])
+	}
+	return name + ".png"
 }
 
 // close ends the game. An error of its last moments fails the run too.

@@ -11,6 +11,10 @@ const Values := preload("../core/values.gd")
 const Query := preload("../tree/query.gd")
 
 const MAX_COMPILED := 512
+const MEMBERS := {
+	TYPE_VECTOR2: "xy", TYPE_VECTOR2I: "xy", TYPE_VECTOR3: "xyz", TYPE_VECTOR3I: "xyz", TYPE_VECTOR4: "xyzw",
+	TYPE_VECTOR4I: "xyzw", TYPE_QUATERNION: "xyzw", TYPE_COLOR: "rgba",
+}
 
 static var _compiled := {}
 
@@ -36,7 +40,7 @@ static func call_method(args: Dictionary) -> Dictionary:
 	if too_many or given.size() < declared.size() - method.default_args.size():
 		return { "code": "wrong_count", "detail": _signature(method) }
 	for i: int in mini(given.size(), declared.size()):
-		var converted := Coercion.convert_to(given[i], declared[i])
+		var converted := Coercion.convert_to(_assembled(given[i], declared[i].type), declared[i])
 		if converted.is_empty():
 			return { "code": "wrong_argument", "detail": _signature(method), "count": i }
 		given[i] = converted[0]
@@ -90,6 +94,20 @@ static func outcome(_args: Dictionary) -> Dictionary:
 		return { "code": "expression_failed" }
 	Values.keep_if_alone(returned)
 	return Values.result(returned[0])
+
+
+## Makes a vector or a colour of an array or a dictionary that has exactly its members.
+static func _assembled(given: Variant, type: int) -> Variant:
+	var members: String = MEMBERS.get(type, "")
+	if not (given is Array or given is Dictionary) or members.is_empty() or given.size() != members.length():
+		return given
+	var whole: Variant = type_convert(null, type)
+	for i: int in members.length():
+		var number := Coercion.convert_to(given[i] if given is Array else given.get(members[i]), { "type": typeof(whole[members[i]]) })
+		if number.is_empty():
+			return given
+		whole[members[i]] = number[0]
+	return whole
 
 
 static func _start(code: Callable) -> Dictionary:

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Operations that describe nodes as the scene tree has them, for tools.
 
+const Clock := preload("../core/clock.gd")
 const Values := preload("../core/values.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
@@ -100,5 +101,6 @@ static func state(_args: Dictionary) -> Dictionary:
 	var tree := Query.root.get_tree()
 	return { "code": "ok", "value": {
 		"scene": tree.current_scene.scene_file_path if tree.current_scene else "", "paused": tree.paused,
-		"fps": Engine.get_frames_per_second(), "physics_ticks": Engine.get_physics_frames(), "window_size": Query.root.size,
+		"fps": Clock.FRAME_RATE if Clock.lockstep else Engine.get_frames_per_second(),
+		"physics_ticks": Engine.get_physics_frames(), "window_size": Query.root.size,
 	} }

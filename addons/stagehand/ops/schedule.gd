@@ -29,11 +29,11 @@ static func pending(args: Dictionary) -> Dictionary:
 	return { "code": "ok", "count": _presses.filter(func(press: Dictionary) -> bool: return press.name in args.names).size() }
 
 
-## Releases those of the named presses that are down, and forgets the rest.
+## Releases those of the named presses that are down, and forgets the rest. Without names, it is all.
 static func cancel(args: Dictionary) -> Dictionary:
 	var released := 0
 	for press: Dictionary in _presses.duplicate():
-		if press.name in args.names:
+		if not args.has("names") or press.name in args.names:
 			released += int(press.has("tick"))
 			_end(press)
 	return { "code": "ok", "count": released }

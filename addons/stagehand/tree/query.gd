@@ -148,6 +148,8 @@ static func _matches(target: Object, part: Dictionary) -> bool:
 			var stored: Variant = target.get(&"text" if &"text" in target else &"title") if part.stored else null
 			if stored is String and stored and _compare(stored.strip_edges(), part, loose):
 				return true
+			if stored is String and stored.is_empty() and (target is LineEdit or target is TextEdit):
+				return false # A placeholder is not the node's text.
 			return text != "" and (_compare(text, part, loose) or "\n" in text and _compare(_flat_text(target), part, loose))
 		"role":
 			return Shown.role(target) == part.value
