@@ -1,0 +1,140 @@
+package project
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
+)
+
+// A Change is an edit of one file that has been checked, and not yet made.
+type Change struct {
+	// Path is the file's res:// path, and File its absolute one.
+	Path, File string
+	// Before and After are the file's revisions: the SHA-256 of its bytes in hex,
+	// or "" where it does not exist.
+	Before, After string
+	// Destroys is true if a whole existing file is replaced or deleted.
+	Destroys bool
+	// Node is the path that the edited node has afterwards.
+	Node string
+	// Notes say what the edit could not check or keep right, and what it changed
+	// beyond what was asked. Their lines are those before the edit.
+	Notes []Problem
+
+	project *Project
+	old     source
+	data    []byte
+}
+
+// change returns the edit that gives a file this content, or deletes it if data is nil.
+func (p *Project) change(old source, data []byte) (*Change, error) {
+	c := &Change{Path: old.path, File: p.onDisk(old.path), Before: old.revision(), project: p, old: old, data: data}
+	if data != nil {
+		c.After = revisionOf(data)
+	}
+	if err := p.mayWrite(old.path); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (p *Project) mayWrite(res string) error {
+	folder, _, nested := strings.Cut(strings.ToLower(strings.TrimPrefix(res, scheme)), "/")
+	lower := strings.ToLower(res) + "/"
+	if strings.Contains(lower, "/.godot/") || strings.Contains(lower, "/.git/") || nested && folder == p.dataDir() {
+		return ErrOutside.at(res, 0, "that folder belongs to Godot or to git, and is never written")
+	}
+	if info, err := os.Stat(p.onDisk(res)); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return ErrOutside.at(res, 0, "the file is read-only")
+	}
+	return p.refuseIfOpen(res)
+}
+
+// Apply makes the change, wholly or not at all. It fails with [ErrChanged] if the
+// file is no longer what the change was worked out from.
+func (c *Change) Apply() error {
+	p := c.project
+	unlock, err := p.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	now, err := p.look(c.old.path)
+	if err != nil {
+		return err
+	}
+	if now != c.old {
+		return ErrChanged.at(c.Path, 0, "the file has changed since it was read; make the edit again")
+	}
+	if err := p.mayWrite(now.path); err != nil || c.Before == c.After {
+		return err
+	}
+	root, err := os.OpenRoot(p.dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if c.data == nil {
+		return remove(root, local(now.path))
+	}
+	if err := replace(root, local(now.path), c.data); err != nil {
+		return fmt.Errorf("write %s: %w", c.Path, err)
+	}
+	return nil
+}
+
+// lock makes the writers of a project take turns, in every process.
+func (p *Project) lock() (unlock func(), err error) {
+	path, err := files.Cache("locks", "edit-"+files.Digest(p.dir))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path)
+	return func() { lock.Close() }, lock.Lock()
+}
+
+func replace(root *os.Root, name string, data []byte) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	files.RemoveDrafts(filepath.Join(root.Name(), filepath.Dir(name)))
+	draft := filepath.Join(filepath.Dir(name), ".stagehand-draft-"+rand.Text())
+	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if info, absent := root.Stat(name); absent == nil {
+		err = file.Chmod(info.Mode().Perm())
+	}
+	if err == nil {
+		_, err = file.Write(data)
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = root.Rename(draft, name)
+	}
+	if err != nil {
+		root.Remove(draft)
+	}
+	return err
+}
+
+// remove also removes the files that Godot keeps beside this one, as its editor does.
+func remove(root *os.Root, name string) error {
+	for _, suffix := range []string{"", ".uid", ".import"} {
+		if err := root.Remove(name + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

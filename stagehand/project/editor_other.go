@@ -1,0 +1,6 @@
+//go:build !linux
+
+package project
+
+// editorRunsIn cannot tell on this system, where only an editor with the plugin is known.
+func editorRunsIn(string) bool { return false }
