@@ -2,11 +2,9 @@ package stagehand
 
 import (
 	"context"
-	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
-	"github.com/godot-stagehand/godot-stagehand/selector"
 )
 
 // The longest sides of the pictures in a trace and in a clip.
@@ -28,6 +26,7 @@ type moment struct {
 type momentNode struct {
 	Depth             int
 	Name, Class, Text string
+	Role              string
 	Unique, Hidden    bool
 	Rect              Rect2
 	Properties        [][2]string
@@ -68,40 +67,4 @@ func (m *moment) addTo(page *trace.Trace) trace.Shot {
 	}
 	shot.Picture, shot.Tree = page.AddPicture(m.Picture), page.AddTree(nodes)
 	return shot
-}
-
-// suggestSelectors returns, for each node, the most stable selector that finds it alone.
-func suggestSelectors(nodes []momentNode) []string {
-	candidates := make([][]selector.Part, len(nodes))
-	uses := map[selector.Part]int{}
-	var path []string
-	for i, n := range nodes {
-		path = append(path[:n.Depth], n.Name)
-		offer := func(fits bool, kind selector.Kind, value string) {
-			if part := (selector.Part{Kind: kind, Value: value, Match: selector.Literal}); fits {
-				candidates[i] = append(candidates[i], part)
-				uses[part]++
-			}
-		}
-		offer(n.Unique, selector.SceneName, n.Name)
-		offer(n.Text != "" && len(n.Text) <= 40, selector.ExactText, n.Text)
-		offer(!strings.Contains(n.Name, "@"), selector.Name, n.Name)
-		for _, property := range n.Properties {
-			for group := range strings.SplitSeq(property[1], ", ") {
-				offer(property[0] == "groups", selector.Group, group)
-			}
-		}
-		offer(true, selector.Path, "/"+strings.Join(path, "/"))
-	}
-	suggested := make([]string, len(nodes))
-	for i, parts := range candidates {
-		for _, part := range parts {
-			// A label's text is what a test reads, and a button's what it looks for.
-			changing := part.Kind == selector.ExactText && !strings.HasSuffix(nodes[i].Class, "Button") && !strings.Contains(nodes[i].Name, "@")
-			if uses[part] == 1 && !changing && suggested[i] == "" {
-				suggested[i] = part.String()
-			}
-		}
-	}
-	return suggested
 }

@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -33,12 +34,24 @@ func AcceptChanges() ReplayOption { return func(p *playback) { p.accept = true }
 // OnLength has a function told, before the replay begins, how much game time it will take.
 func OnLength(tell func(time.Duration)) ReplayOption { return func(p *playback) { p.tell = tell } }
 
+// At calls then when this many of the recording's frames have run. It may read
+// and assert, and must not run frames.
+func At(frame int, then func()) ReplayOption {
+	return func(p *playback) { p.stops = append(p.stops, replayStop{frame, then}) }
+}
+
+type replayStop struct {
+	frame int
+	then  func()
+}
+
 // A playback is one call of Replay.
 type playback struct {
 	path            string
 	speed           float64
 	lenient, accept bool
 	tell            func(time.Duration)
+	stops           []replayStop
 	file            *recording.File
 	// now says of this game what the file's header says of the recorded one.
 	now    recording.Header
@@ -46,6 +59,10 @@ type playback struct {
 	// unchecked says why the state is not compared.
 	unchecked string
 	golden    golden
+	length    time.Duration
+	// isOpen is true while the agent has the recording, and reached is the game's frame at the last stop.
+	isOpen, hasPointer bool
+	reached            int
 }
 
 // Replay sends the input of a recording, each event on its frame, and runs as
@@ -61,7 +78,22 @@ func (g *Game) Replay(path string, opts ...ReplayOption) (played Recording) {
 	for _, option := range opts {
 		option(&p)
 	}
-	g.do(fmt.Sprintf("Replay(%q)", path), func(o *op) { played = p.run(o) })
+	slices.SortStableFunc(p.stops, func(a, b replayStop) int { return cmp.Compare(a.frame, b.frame) })
+	defer p.abandon(g)
+	// Each stop ends one operation, so that its function can use the game.
+	for next := 0; next == 0 || p.isOpen; next++ {
+		g.do(fmt.Sprintf("Replay(%q)", path), func(o *op) {
+			if next == 0 {
+				p.begin(o)
+			}
+			if next == len(p.stops) || !p.playUntil(o, p.stops[next].frame) {
+				played = p.finish(o)
+			}
+		})
+		if p.isOpen {
+			p.stops[next].then()
+		}
+	}
 	p.golden.report(g.t)
 	if t, inTest := g.t.(testing.TB); inTest && played.Unchecked != "" {
 		t.Log("stagehand: the replay did not check the game's state, because " + played.Unchecked)
@@ -69,7 +101,7 @@ func (g *Game) Replay(path string, opts ...ReplayOption) (played Recording) {
 	return played
 }
 
-func (p *playback) run(o *op) Recording {
+func (p *playback) begin(o *op) {
 	o.require(p.speed >= 0.01 && p.speed <= 100, "the speed must be from 0.01 to 100")
 	o.must("recording.is_idle", nil)
 	p.file = o.readRecording(p.path)
@@ -77,43 +109,74 @@ func (p *playback) run(o *op) Recording {
 	p.events, frames, milliseconds = p.file.Paced(p.speed)
 	o.require(int64(milliseconds) <= recording.MaxLength.Milliseconds(), "it would play for longer than the limit of %v", recording.MaxLength)
 	o.check(ErrInternal, variant.IntoPartial(o.must("recording.circumstances", nil).Value, &p.now))
-	p.now.Launch = o.in.config.recorded()
-	p.decide(o)
-	length := time.Duration(milliseconds) * time.Millisecond
-	if p.tell != nil {
-		p.tell(length)
+	p.now.Launch, p.length, p.reached = o.in.config.recorded(), time.Duration(milliseconds)*time.Millisecond, o.in.run.frame
+	for _, stop := range p.stops {
+		o.require(p.now.Lockstep, "At needs a game in lockstep")
+		o.require(stop.frame >= 0 && stop.frame <= frames, "At(%d) is outside the recording's %d frames", stop.frame, frames)
 	}
+	if p.decide(o); p.tell != nil {
+		p.tell(p.length)
+	}
+	o.must("replay.open", nil)
+	p.isOpen = true
 	p.send(o)
-	if slices.ContainsFunc(p.events, func(e recording.Event) bool { return e.Position != recording.XY{} }) {
-		o.takePointer()
-	}
-	ended := false
-	o.deferred = append(o.deferred, func() {
-		if !ended {
-			o.in.run.call(context.WithoutCancel(o.game.ctx), request{op: "replay.end", args: args{"complete": false}})
-		}
-	})
+	isPicky := p.lenient && !p.accept
 	if o.must("replay.begin", args{
-		"check": p.unchecked == "", "if_same": p.lenient && !p.accept, "keep": p.accept, "ignore": p.file.Ignore, "view": p.file.View,
+		"check": p.unchecked == "", "if_same": isPicky, "keep": p.accept, "ignore": p.file.Ignore, "view": p.file.View,
 		"frames": frames, "duration_ms": milliseconds, "cut_short": p.file.CutShort,
-	}).Value == false && p.lenient && !p.accept {
+	}).Value == false && isPicky {
 		p.unchecked = "the game did not start from the recorded state"
 	}
-	p.play(o)
+}
+
+// playUntil runs the frames up to one of the recording's or, for -1, to its end.
+// It returns false if the game differs first. In lockstep the agent sends the
+// events by itself, and reports back only when it needs the game to stand still.
+func (p *playback) playUntil(o *op, frame int) bool {
+	o.require(!p.now.Lockstep || o.in.run.frame == p.reached, "a function given to At has run frames, which belong to the recording")
+	if p.hasPointer {
+		o.takePointer()
+	}
+	arguments := args{"until": frame, "changes": true}
+	b, eachFrame := o.budgetOf(span{frames: math.MaxInt32}), request{}
+	if !p.now.Lockstep {
+		eachFrame = request{op: "replay.play", args: arguments}
+	}
+	for {
+		if seen := o.must("replay.play", arguments); seen.Value == false {
+			p.reached = o.in.run.frame
+			return seen.Count == 0
+		}
+		o.advance(b, eachFrame)
+		o.ask("", args{"changes": true}) // The frame's deferred calls.
+	}
+}
+
+func (p *playback) finish(o *op) Recording {
+	p.playUntil(o, -1)
 	var result replayResult
 	o.check(ErrInternal, variant.IntoPartial(o.must("replay.end", args{"complete": true}).Value, &result))
-	if ended = true; result.DiffersOn >= 0 && !p.accept {
+	if p.isOpen = false; result.DiffersOn >= 0 && !p.accept {
 		o.fail(p.explain(o, result))
 	}
 	if p.unchecked != "" && (!p.file.Lockstep || !p.now.Lockstep || p.speed != 1) {
 		o.settle() // The last event has only been queued.
 	}
 	played := describe(p.path, p.file)
-	played.Unchecked, played.Duration = p.unchecked, length
+	played.Unchecked, played.Duration = p.unchecked, p.length
 	if p.accept && (result.DiffersOn >= 0 || p.file.Launch != p.now.Launch) {
 		played.Changed = p.rewrite(o, result)
 	}
 	return played
+}
+
+// abandon ends a replay that a failure has cut short, which releases what it holds.
+func (p *playback) abandon(g *Game) {
+	if p.isOpen && g.in.busy.TryLock() {
+		defer g.in.busy.Unlock()
+		g.in.run.call(context.WithoutCancel(g.ctx), request{op: "replay.end", args: args{"complete": false}})
+		g.in.run.resume()
+	}
 }
 
 // decide settles whether the state is compared, replaced or left alone.
@@ -153,7 +216,7 @@ func (p *playback) decide(o *op) {
 // send gives the recording to the agent, in parts that fit a request.
 func (p *playback) send(o *op) {
 	const part = 4000
-	o.must("replay.open", nil)
+	p.hasPointer = slices.ContainsFunc(p.events, func(e recording.Event) bool { return e.Position != recording.XY{} })
 	for events := range slices.Chunk(p.events, part) {
 		o.must("replay.add", args{"events": events})
 	}
@@ -165,19 +228,6 @@ func (p *playback) send(o *op) {
 	}
 	for digests := range slices.Chunk(p.file.Digests, 100*part) {
 		o.must("replay.add", args{"digests": variant.PackedInt32Array(digests)})
-	}
-}
-
-// play runs the frames. In lockstep the agent sends the events by itself, and
-// reports back only when it needs the game to stand still.
-func (p *playback) play(o *op) {
-	b, eachFrame := o.budgetOf(span{frames: math.MaxInt32}), request{}
-	if !p.now.Lockstep {
-		eachFrame.op = "replay.play"
-	}
-	for o.must("replay.play", args{"changes": true}).Value == true {
-		o.advance(b, eachFrame)
-		o.ask("", args{"changes": true}) // The frame's deferred calls.
 	}
 }
 

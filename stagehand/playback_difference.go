@@ -111,7 +111,7 @@ func (p *playback) explain(o *op, r replayResult) *Error {
 		}
 		failed.with("also", strings.Join(lines, "\n"))
 		if path := r.Differences[0].Path; path != "" {
-			o.locator = o.game.Find(selector.Part{Kind: selector.Path, Value: path, Match: selector.Literal}.String())
+			o.locator = o.game.Find(literal(selector.Path, path).String())
 		}
 	}
 	failed.with("frame", fmt.Sprintf("%d of the recording's %d, which is the game's frame %d", r.DiffersOn, p.file.Frames, int(p.now.StartFrame)+r.DiffersOn))

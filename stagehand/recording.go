@@ -65,7 +65,7 @@ func Playable() Option { return func(c *config) { c.show, c.display = true, godo
 // touchscreen of the recording at path. Options after it still count.
 func AsRecorded(path string) Option {
 	return func(c *config) {
-		file, err := readLocalRecording(path)
+		file, err := recording.Load(trackable(path))
 		if err != nil {
 			c.require(false, "AsRecorded: %w", fileError("read", path, err))
 			return

@@ -62,21 +62,10 @@ func (o *op) readRecording(path string) (file *recording.File) {
 		file, err = recording.Parse(data)
 	} else {
 		o.require(path != "", "the path is empty")
-		file, err = readLocalRecording(path)
+		file, err = recording.Load(trackable(path))
 	}
 	o.checkFile("read", path, err)
 	return file
-}
-
-func readLocalRecording(path string) (*recording.File, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > recording.MaxSize {
-		return nil, fmt.Errorf("it is above the limit of %d MiB", recording.MaxSize>>20)
-	}
-	data, err := os.ReadFile(trackable(path))
-	if err != nil {
-		return nil, err
-	}
-	return recording.Parse(data)
 }
 
 // probeRecording fails now if path could not be written when the play is over.
@@ -96,11 +85,12 @@ func (o *op) probeRecording(path string) {
 
 func (o *op) writeRecording(path string, file *recording.File) {
 	const part = 8 << 20 // A request has a limit.
-	data, err := file.Format()
-	if err == nil && !isInGame(path) {
-		err = files.Write(path, data)
+	if !isInGame(path) {
+		o.checkFile("write", path, file.Save(path))
+		return
 	}
-	for offset := 0; err == nil && isInGame(path) && offset < len(data); offset += part {
+	data, err := file.Format()
+	for offset := 0; err == nil && offset < len(data); offset += part {
 		end := min(offset+part, len(data))
 		then := map[bool]string{true: "replace", false: "wait"}[end == len(data)]
 		_, err = o.onFile("write", path, args{"offset": offset, "data": data[offset:end], "then": then})

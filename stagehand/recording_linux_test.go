@@ -1,38 +1,18 @@
 package stagehand_test
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// playByHand sends X input to the window that is recording, as a person would.
-func playByHand(t *testing.T, display string, commands ...string) (wait func()) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for _, command := range append([]string{"search --sync --name recording;.F10 windowfocus --sync"}, commands...) {
-			if rest, found := strings.CutPrefix(command, "to "); found {
-				command = "search --name recording;.F10 mousemove --window %1 " + rest
-			}
-			xdotool := exec.CommandContext(t.Context(), "xdotool", strings.Fields(command)...)
-			xdotool.Env = append(os.Environ(), display)
-			output, err := xdotool.CombinedOutput()
-			assert.NoError(t, err, "%s: %s", command, output)
-		}
-	}()
-	return func() { <-done }
-}
-
 func playable(t *testing.T, display, change string) *Instance {
-	game, err := Start(t.Context(), filepath.Join(fixtures, "recording"), Playable(), Env(display), Args(change))
+	game, err := Start(t.Context(), filepath.Join(fixtures, "recording"), Playable(), Env("DISPLAY="+display), Args(change))
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, game.Close()) })
 	return game
@@ -40,9 +20,9 @@ func playable(t *testing.T, display, change string) *Instance {
 
 func TestAPersonsPlayIsReplayed(t *testing.T) {
 	t.Parallel()
-	display, path := newDesktop(t), filepath.Join(t.TempDir(), "play.json")
+	display, path := gametest.Desktop(t), filepath.Join(t.TempDir(), "play.json")
 	game := playable(t, display, "raw_motion")
-	wait := playByHand(t, display,
+	wait := gametest.PlayByHand(t, display,
 		"to 50 25 click 1", "type Ann", "to 50 65 mousemove_relative 1 0 mousemove_relative 1 1 click 1", "sleep 0.2",
 		"keydown Right sleep 0.3 keydown Down key space sleep 0.2 keyup Right keyup Down", "to 300 50 click 5 sleep 0.5 key F10")
 	defer wait()
@@ -63,9 +43,9 @@ func TestPlayIsKeptWhenTheGameEnds(t *testing.T) {
 	t.Parallel()
 	for _, end := range []string{"quit", "crash"} {
 		t.Run(end, func(t *testing.T) {
-			display, path := newDesktop(t), filepath.Join(t.TempDir(), "play.json")
+			display, path := gametest.Desktop(t), filepath.Join(t.TempDir(), "play.json")
 			game := playable(t, display, end)
-			wait := playByHand(t, display, "key space sleep 0.3 key space")
+			wait := gametest.PlayByHand(t, display, "key space sleep 0.3 key space")
 			err := game.Try(t.Context(), func(g *Game) { g.RecordPlay(path) })
 			wait()
 			again := headless(t, "recording", Args(end))

@@ -92,6 +92,16 @@ func TestReplayNamesWhatDiffers(t *testing.T) {
 		assert.Contains(t, game.Replay(path, CheckIfPossible()).Unchecked, "did not start from the recorded state")
 		game.Find("%Score").Expect().Within(0).ToHaveText("2")
 	})
+	t.Run("stops", func(t *testing.T) {
+		game := headless(t, "recording")
+		var places []float64
+		look := func() { places = append(places, game.Find("name:Player").Get("position.x").Float()) }
+		game.Replay(path, At(200, look), At(10, look), At(11, look), At(11, look), At(0, look))
+		assert.Equal(t, []float64{0, 0, 2, 2, 60}, places)
+		fails(t, game, ErrInvalid, func(g *Game) { g.Replay(path, At(201, nil)) }, "outside the recording's 200 frames")
+		fails(t, game.Restart(), ErrInvalid, func(g *Game) { g.Replay(path, At(20, func() { g.Step(1) })) }, "has run frames")
+		game.Step(1).Expect().Within(0).ToSatisfy("not Input.is_anything_pressed()")
+	})
 	t.Run("another seed", func(t *testing.T) {
 		fails(t, headless(t, "recording", Seed(2)), ErrInvalid, func(g *Game) { g.Replay(path) }, "the seed 1, and this game 2", "AsRecorded")
 	})

@@ -24,11 +24,15 @@ const (
 	Pointer          = "pointer"
 	Resize           = "resize"
 	Scroll           = "scroll"
+
+	// With these, a person asks for an assertion on what they point at, or for a golden.
+	Pick   = "pick"
+	Golden = "golden"
 )
 
 var firstTypes = []string{Key, MouseButton, MouseMotion, Action, ScreenTouch, ScreenDrag}
 
-var allTypes = append([]string{JoypadButton, JoypadMotion, Magnify, Pan, JoypadConnection, Pointer, Resize, Scroll}, firstTypes...)
+var allTypes = append([]string{JoypadButton, JoypadMotion, Magnify, Pan, JoypadConnection, Pointer, Resize, Scroll, Pick, Golden}, firstTypes...)
 
 // An Event is one thing that reached the game. Most fields are those of Godot's
 // InputEvent classes.

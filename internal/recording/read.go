@@ -5,12 +5,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 )
 
 // digestDigits is the length of one frame's digest in a file.
 const digestDigits = 4
+
+// Load reads a recording from a file.
+func Load(path string) (*File, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > MaxSize {
+		return nil, fmt.Errorf("it is above the limit of %d MiB", MaxSize>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(data)
+}
 
 // Parse reads a recording of any version.
 func Parse(data []byte) (*File, error) {

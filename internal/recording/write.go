@@ -5,7 +5,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/files"
 )
+
+// Save replaces the file at path with f, or leaves it as it was.
+func (f *File) Save(path string) error {
+	data, err := f.Format()
+	if err != nil {
+		return err
+	}
+	return files.Write(path, data)
+}
 
 // Format writes f with one line for each event and each note, and for each second of digests.
 func (f *File) Format() ([]byte, error) {

@@ -42,6 +42,12 @@ func _process(_delta: float) -> void:
 	$Player.position += Vector2(Input.get_action_strength("right"), Input.get_action_strength("down")) * speed
 	if Input.is_action_just_pressed("drop"):
 		_drop()
+	if _has("follow"):
+		$Player.position += (get_global_mouse_position() - $Player.position) * 0.05
+	if _has("wall_clock"):
+		%Score.text = str(Engine.get_singleton(&"Time").call(&"get_ticks_usec"))
+	if _has("complain") and frames == 20:
+		push_error("no luck (for %d)" % get_instance_id())
 	if _has("blink"):
 		%Score.visible = frames != 101
 	if _has("bonus") and frames == 101:

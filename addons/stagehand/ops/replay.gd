@@ -37,8 +37,8 @@ static func begin(args: Dictionary) -> Dictionary:
 	return { "code": "ok", "value": _playback.begin(args) } if _is_own() else BUSY
 
 
-static func play(_args: Dictionary) -> Dictionary:
-	return { "code": "ok", "value": _playback.play() } if _is_own() else BUSY
+static func play(args: Dictionary) -> Dictionary:
+	return { "code": "ok", "value": _playback.play(args.until), "count": int(_playback.has_failed()) } if _is_own() else BUSY
 
 
 static func end(args: Dictionary) -> Dictionary:

@@ -47,6 +47,8 @@ static func is_queued(entry: Dictionary) -> bool:
 static func play(entry: Dictionary, to_window: Transform2D) -> void:
 	var root := (Engine.get_main_loop() as SceneTree).root
 	match entry.type:
+		"pick", "golden":
+			pass
 		"pointer":
 			Pointer.place(to_window * _vector(entry.position))
 		"resize":

@@ -1,10 +1,16 @@
 extends RefCounted
 ## Hands the window of a shown game to a person, and takes it back.
 
+## Gives the entry for a hotkey.
+signal marked(entry: Dictionary)
+
+const Loader := preload("../core/loader.gd")
+const Shown := preload("../tree/shown.gd")
 const Devices := preload("../shims/devices.gd")
 const Pointer := preload("../input/pointer.gd")
 
-const FINISH_KEY := KEY_F10
+const HOTKEYS := { KEY_F8: "pick", KEY_F9: "golden", KEY_F10: "finish" }
+const HELP := "recording; F10 finishes, F8 checks what you point at, F9 the whole picture"
 
 var has_finished := false
 var _root := (Engine.get_main_loop() as SceneTree).root
@@ -14,7 +20,7 @@ var _down := {}
 
 func _init() -> void:
 	_lend(true)
-	DisplayServer.window_set_title("%s - recording; F10 finishes" % _root.title)
+	DisplayServer.window_set_title("%s - %s" % [_root.title, HELP])
 	DisplayServer.window_set_window_event_callback(_on_window_event)
 	DisplayServer.window_set_input_event_callback(_on_input)
 	DisplayServer.window_move_to_foreground()
@@ -52,8 +58,9 @@ func _lend(on: bool) -> void:
 
 ## Keeps the keys that are meant for Stagehand from the game.
 func _on_input(event: InputEvent) -> void:
-	if event is InputEventKey and event.keycode == FINISH_KEY:
-		has_finished = true
+	if event is InputEventKey and HOTKEYS.has(event.keycode):
+		if event.pressed and not event.echo:
+			_on_hotkey(HOTKEYS[event.keycode])
 		return
 	if event is InputEventMouse:
 		Pointer.position = event.position
@@ -63,6 +70,18 @@ func _on_input(event: InputEvent) -> void:
 	elif event is InputEventKey:
 		_down.erase(event.physical_keycode)
 	_pass_on(event)
+
+
+func _on_hotkey(type: String) -> void:
+	if type == "finish":
+		has_finished = true
+		return
+	var said := "Picture taken"
+	if type == "pick":
+		var seen: Object = Loader.module("ops/suggest").seen_at(_root.get_final_transform().affine_inverse() * Pointer.position)
+		said = "Checking " + (Shown.label(seen).left(30) if Shown.label(seen) else str(seen.name)) if seen else "Nothing is there"
+	DisplayServer.window_set_title("%s - %s" % [said, HELP])
+	marked.emit({ "type": type, "position": Pointer.position })
 
 
 ## Does what the window's own callback does, which a script cannot put back.

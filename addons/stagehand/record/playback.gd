@@ -20,6 +20,7 @@ var _observer: Observer
 var _inbox: Journal.Inbox
 var _sent := 0
 var _frame := 0
+var _until := -1
 var _began := 0
 var _is_waiting := false
 ## The entries that would release what is down.
@@ -59,10 +60,16 @@ func begin(settings: Dictionary) -> bool:
 	return is_same
 
 
-## Sends the input that is due, and returns whether more frames are to run.
-func play() -> bool:
+## Sends the input that is due, and returns whether more frames are to run before the end, or
+## before the frame [param until] has ended, unless that is negative.
+func play(until: int) -> bool:
+	_until = until
 	_is_waiting = not _send_due(true)
 	return not _is_waiting
+
+
+func has_failed() -> bool:
+	return _shown_on >= 0 and not _settings.keep
 
 
 func is_abandoned() -> bool:
@@ -105,7 +112,7 @@ func _end_frame() -> void:
 
 ## What the game handles at once has to wait until it [param stands_still], as when it was recorded.
 func _send_due(stands_still: bool) -> bool:
-	if _shown_on >= 0 and not _settings.keep:
+	if has_failed() or _frame == _until:
 		return false
 	var now := _frame if Clock.lockstep else floori((Time.get_ticks_usec() - _began) / 1000.0)
 	while _sent < events.size():

@@ -44,6 +44,7 @@ func _init(ignored: Array, spill: String) -> void:
 	if spill:
 		_spill = FileAccess.open(spill, FileAccess.WRITE)
 		person = Person.new()
+		person.marked.connect(_add)
 
 
 func stop() -> void:

@@ -1,0 +1,322 @@
+package testgen
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/recording"
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+	"github.com/godot-stagehand/godot-stagehand/visual"
+)
+
+// A style is one way to write a test. The more readable ones are less exact.
+type style struct {
+	name string
+	// keepsTime keeps the person's pauses in menus too. byAction presses the
+	// game's actions, and not the keys. isReplay has no readable steps at all.
+	keepsTime, byAction, isReplay bool
+}
+
+var styles = []style{
+	{name: "steps that wait for what appears", byAction: true},
+	{name: "steps with your timing", keepsTime: true, byAction: true},
+	{name: "steps with your keys and timing", keepsTime: true},
+	{name: "an exact replay", keepsTime: true, isReplay: true},
+}
+
+// A draft writes a test in one style while it plays it, and so knows on which frame each step ends.
+type draft struct {
+	*study
+	style
+	test *Test
+	// dir stands for the test's folder.
+	dir   string
+	game  *stagehand.Game
+	steps []step
+	// offset is the game's frame less the recording's.
+	offset int
+	// earlier and later are the screen before the last gesture, and after it.
+	earlier, later    *stagehand.Suggestions
+	reached           int
+	hasPlay           bool
+	goldens, segments int
+	// isFinal is set for the second run, which compares with the files that the first wrote.
+	isFinal bool
+}
+
+// A mismatch ends a run of steps that has not arrived where the person did.
+type mismatch struct{ error }
+
+func must(err error) {
+	if err != nil {
+		panic(mismatch{err})
+	}
+}
+
+func (d *draft) add(s step) {
+	d.steps = append(d.steps, s)
+	s.run(d.game)
+}
+
+func (d *draft) write(g *stagehand.Game) {
+	d.game, d.offset = g, g.Frame()
+	d.earlier, d.later = d.view(0, recording.XY{}), d.view(0, recording.XY{})
+	last := int(d.file.Frames)
+	gestures := d.gestures()
+	if d.isReplay {
+		gestures = []*gesture{{from: 1, to: last, marks: marksOf(d.file)}}
+	}
+	// Without any step, only the picture can tell whether something was left out.
+	d.hasPlay = len(d.presses) == 0
+	for i, gesture := range gestures {
+		d.perform(gesture, d.exitCode != nil && i == len(gestures)-1 && gesture.to >= last-1)
+	}
+	switch {
+	case d.exitCode != nil && (len(gestures) == 0 || gestures[len(gestures)-1].to < last-1):
+		d.add(d.quitting(step{run: func(*stagehand.Game) {}}, last-d.reached))
+	case d.exitCode != nil:
+	case !d.isReplay: // A replay checks itself.
+		d.conclude(last)
+	}
+}
+
+func (d *draft) perform(g *gesture, quits bool) {
+	var s step
+	var p *phrase
+	if len(g.presses) > 0 && !d.isReplay {
+		p = d.phrase(g, d.byAction)
+	}
+	switch {
+	case d.isReplay:
+		s = d.replay(g, d.test.recordingPath())
+	case len(g.presses) == 0:
+		d.performMark(g.marks[0])
+		return
+	case p == nil:
+		d.approach(d.before(g.presses[0]), g.from-1, true, nil)
+		s, d.hasPlay = d.replay(g, d.cut(g)), true
+	default:
+		d.approach(d.before(g.presses[0]), p.start, p.isPlay, p.target)
+		s, d.hasPlay = p.step(), d.hasPlay || p.isPlay
+	}
+	if quits {
+		d.add(d.quitting(s, 0))
+		return
+	}
+	if d.add(s); d.isReplay {
+		return
+	}
+	last := slices.MaxFunc(g.presses, func(a, b *press) int { return cmp.Compare(a.to, b.to) })
+	d.reached, d.later = g.to, d.view(last.to, last.Position)
+	if p != nil && !p.isPlay && !d.keepsTime {
+		d.offset = d.game.Frame() - g.to
+	}
+}
+
+func (d *draft) performMark(mark recording.Event) {
+	at := markFrame(mark)
+	if isTimed := mark.Type == recording.Golden || d.hasPlay; isTimed || at-d.reached > longWait {
+		d.approach(d.view(at, mark.Position), at, isTimed, nil)
+	}
+	for _, s := range d.checks(mark) {
+		// A wait may have said the same.
+		if !slices.ContainsFunc(d.steps[max(0, len(d.steps)-2):], func(other step) bool { return other.code == s.code }) {
+			d.add(s)
+		}
+	}
+	d.earlier, d.reached = d.view(at, mark.Position), at
+}
+
+// longWait is the most frames that a wait is given the usual timeout for.
+const longWait = 10 * recording.FrameRate
+
+// approach waits for what appeared before the person went on and, if the time
+// matters, lets the rest of it pass until a frame of the recording.
+func (d *draft) approach(now *stagehand.Suggestions, frame int, isTimed bool, target *stagehand.Suggestion) {
+	appeared, changed := d.news(now)
+	if !isTimed {
+		appeared = append(appeared, changed...)
+	}
+	// An action waits for its own target.
+	waitsItself := frame-d.reached <= longWait && slices.ContainsFunc(appeared, func(s stagehand.Suggestion) bool { return same(&s, target) })
+	if len(appeared) > 0 && !waitsItself {
+		d.await(appeared[0], frame)
+	}
+	if d.earlier = now; isTimed || d.keepsTime {
+		if left := frame + d.offset - d.game.Frame(); left > 0 {
+			d.add(game("Advance", lasting(left)).step())
+		}
+	}
+}
+
+// news returns the texts that have come up since the last gesture began, and
+// those that have changed. The ones that took their time come first.
+func (d *draft) news(now *stagehand.Suggestions) (appeared, changed []stagehand.Suggestion) {
+	for _, isLate := range []bool{true, false} {
+		for _, s := range now.Texts {
+			was := textOf(d.earlier, s.Path)
+			if isField(&s) || strings.Contains(s.Selector, "@") || was == *s.Text || isLate == (textOf(d.later, s.Path) == *s.Text) {
+				continue
+			}
+			if was == "" {
+				appeared = append(appeared, s)
+			} else {
+				changed = append(changed, s)
+			}
+		}
+	}
+	return appeared, changed
+}
+
+func textOf(view *stagehand.Suggestions, path string) string {
+	if i := slices.IndexFunc(view.Texts, func(s stagehand.Suggestion) bool { return s.Path == path }); i >= 0 {
+		return *view.Texts[i].Text
+	}
+	return ""
+}
+
+func (d *draft) await(s stagehand.Suggestion, byFrame int) {
+	expect := d.patient(find(s.Selector).then("Expect"), byFrame-d.reached)
+	if textOf(d.earlier, s.Path) == "" || isByText(s) {
+		d.add(expect.then("ToBeVisible").step())
+	}
+	if !isByText(s) {
+		d.add(expect.then("ToHaveText", *s.Text).step())
+	}
+}
+
+func (d *draft) patient(expect chain, frames int) chain {
+	if frames <= longWait {
+		return expect
+	}
+	return expect.then("Within", lasting(frames+longWait).Round(5*time.Second))
+}
+
+// conclude asserts on the last screen.
+func (d *draft) conclude(last int) {
+	const mostTexts = 3
+	now := d.view(last, recording.XY{})
+	if left := last + d.offset - d.game.Frame(); d.hasPlay && left > 0 {
+		d.add(game("Advance", lasting(left)).step())
+		d.reached = last
+	}
+	if d.hasPlay { // The whole play has led to them.
+		d.earlier = d.view(0, recording.XY{})
+	}
+	appeared, changed := d.news(now)
+	news := append(appeared, changed...)
+	for _, s := range news[:min(len(news), mostTexts)] {
+		d.await(s, last)
+	}
+	if d.scene != "" && (d.scene != d.file.StartScene || !slices.ContainsFunc(d.steps, isAssertion)) {
+		d.add(d.patient(game("Expect"), last-d.reached).then("ToHaveScene", d.scene).step())
+	}
+	if d.hasPlay {
+		d.add(d.golden("end", nil))
+	} else { // The steps have no need of the last pause, but the comparison has.
+		d.game.Step(max(0, last+d.offset-d.game.Frame()))
+	}
+	must(d.end.check(lastOutcome(d.game), d.hasPlay))
+}
+
+func isAssertion(s step) bool { return strings.Contains(s.code, ".Expect()") }
+
+func (d *draft) checks(mark recording.Event) (steps []step) {
+	if mark.Type == recording.Golden {
+		d.goldens++
+		return []step{d.golden(fmt.Sprint("picture-", d.goldens), new(d.outcomes[markFrame(mark)]))}
+	}
+	for _, check := range checksOn(d.view(markFrame(mark), mark.Position).Seen) {
+		steps = append(steps, check.step())
+	}
+	return steps
+}
+
+// golden does by hand what ToMatchScreenshot does only within a test.
+func (d *draft) golden(name string, want *outcome) step {
+	file := filepath.Join(d.dir, d.test.goldenDir(), name+".png")
+	return step{game("Expect").then("ToMatchScreenshot", name).step().code, func(g *stagehand.Game) {
+		got := outcomeOf(g)
+		if d.isFinal {
+			picture, err := visual.Load(file)
+			must(err)
+			must(outcome{got.tree, picture}.check(got, true))
+			return
+		}
+		if want != nil {
+			must(want.check(got, d.hasPlay))
+		}
+		must(visual.Save(file, got.picture))
+	}}
+}
+
+func (d *draft) quitting(s step, frames int) step {
+	during := "nil"
+	if s.code != "" {
+		during = "func() {\n" + s.code + "\n}"
+	}
+	expect := d.patient(game("Expect"), frames)
+	return step{fmt.Sprintf("%s.ToQuit(%d, %s)", expect.step().code, *d.exitCode, during), func(g *stagehand.Game) {
+		expect.then("ToQuit", *d.exitCode, func() { s.run(g) }).step().run(g)
+	}}
+}
+
+// cut writes the events of a gesture to a recording of its own, and returns its path in the test's folder.
+func (d *draft) cut(g *gesture) string {
+	d.segments++
+	part := &recording.File{Header: d.file.Header}
+	part.Frames = recording.Int(min(g.to, int(d.file.Frames)) - g.from + 1)
+	part.CutShort = d.file.CutShort && g.to >= int(d.file.Frames)
+	part.Duration, part.NoState = recording.Int(lasting(int(part.Frames)).Milliseconds()), "it has not been played yet"
+	for _, e := range d.file.Events {
+		if e.Frame -= recording.Int(g.from - 1); e.Frame >= 1 && e.Frame <= part.Frames {
+			e.Time = recording.Int(lasting(int(e.Frame) - 1).Milliseconds())
+			part.Events = append(part.Events, e)
+		}
+	}
+	name := path.Join(d.test.partsDir(), fmt.Sprintf("part-%d.json", d.segments))
+	must(part.Save(filepath.Join(d.dir, name)))
+	return name
+}
+
+// replay is the step that plays a gesture from a file, with its marks on their frames.
+func (d *draft) replay(g *gesture, name string) step {
+	code, stops := "game.Replay("+literal(name), map[int][]step{}
+	for i, mark := range g.marks {
+		frame := markFrame(mark) - g.from + 1
+		stops[i] = d.checks(mark)
+		code += fmt.Sprintf(",\nstagehand.At(%d, func() {\n%s})", frame, codeOf(stops[i]))
+	}
+	if len(g.marks) > 0 {
+		code += ",\n"
+	}
+	return step{code + ")", func(game *stagehand.Game) {
+		var opts []stagehand.ReplayOption
+		if !d.isFinal && !d.isReplay {
+			opts = append(opts, stagehand.AcceptChanges())
+		}
+		for i, mark := range g.marks {
+			opts = append(opts, stagehand.At(markFrame(mark)-g.from+1, func() { runAll(game, stops[i]) }))
+		}
+		game.Replay(filepath.Join(d.dir, name), opts...)
+	}}
+}
+
+func runAll(g *stagehand.Game, steps []step) {
+	for _, s := range steps {
+		s.run(g)
+	}
+}
+
+func codeOf(steps []step) string {
+	var code strings.Builder
+	for _, s := range steps {
+		code.WriteString(s.code + "\n")
+	}
+	return code.String()
+}
