@@ -67,7 +67,7 @@ func (d *draft) write(g *stagehand.Game) {
 	d.game, d.offset = g, g.Frame()
 	d.earlier, d.later = d.view(0, recording.XY{}), d.view(0, recording.XY{})
 	last := int(d.file.Frames)
-	gestures := d.gestures()
+	gestures := d.gestures(!d.keepsTime)
 	if d.isReplay {
 		gestures = []*gesture{{from: 1, to: last, marks: marksOf(d.file)}}
 	}
@@ -120,6 +120,13 @@ func (d *draft) perform(g *gesture, quits bool) {
 
 func (d *draft) performMark(mark recording.Event) {
 	at := markFrame(mark)
+	if mark.Type == recording.Golden { // What the pointer is on shows in the picture.
+		now := d.game.Pointer()
+		if is, was := d.game.Suggest(now.X, now.Y).Clicked, d.view(at, mark.Position).Clicked; is != was && !same(is, was) {
+			x, y := d.point(mark.Position)
+			d.add(game("MoveMouse", x, y).step())
+		}
+	}
 	if isTimed := mark.Type == recording.Golden || d.hasPlay; isTimed || at-d.reached > longWait {
 		d.approach(d.view(at, mark.Position), at, isTimed, nil)
 	}

@@ -87,7 +87,9 @@ func marksOf(file *recording.File) []recording.Event {
 	return slices.DeleteFunc(slices.Clone(file.Events), func(e recording.Event) bool { return e.Type != recording.Pick && e.Type != recording.Golden })
 }
 
-func (s *study) gestures() []*gesture {
+// gestures groups the presses. With loosely, a click on a control stays a step of
+// its own where it only just touches another press, which then comes a little late.
+func (s *study) gestures(loosely bool) []*gesture {
 	var all []*gesture
 	marks := marksOf(s.file)
 	addMarksBefore := func(frame int) {
@@ -101,7 +103,7 @@ func (s *study) gestures() []*gesture {
 	}
 	for _, p := range s.presses {
 		addMarksBefore(p.from)
-		if n := len(all) - 1; n < 0 || p.from > all[n].to && !s.continues(all[n], p) {
+		if n := len(all) - 1; n < 0 || s.isAfter(all[n], p, loosely) && !s.continues(all[n], p) {
 			all = append(all, &gesture{from: p.from})
 		}
 		last := all[len(all)-1]
@@ -113,6 +115,12 @@ func (s *study) gestures() []*gesture {
 	}
 	addMarksBefore(math.MaxInt)
 	return all
+}
+
+func (s *study) isAfter(g *gesture, next *press, loosely bool) bool {
+	isOnControl := func(p *press) bool { return s.clicked(p) != nil && !s.clicked(p).InWorld && !p.isDrag }
+	hasModifier := slices.ContainsFunc(g.presses, (*press).isModifier)
+	return next.from > g.to || loosely && (next.from == g.to && g.all(isOnControl) || isOnControl(next) && next.to > g.to && !hasModifier)
 }
 
 func (s *study) continues(g *gesture, next *press) bool {

@@ -117,6 +117,8 @@ func (t *Test) study(ctx context.Context, s *study) error {
 	return nil
 }
 
+var ownFile = regexp.MustCompile(`^(part-\d+\.json|(picture-\d+|end)\.png)$`)
+
 // try writes a draft, plays its steps once more in a new game, and keeps it if they pass.
 func (t *Test) try(ctx context.Context, d *draft) (err error) {
 	if d.dir, err = os.MkdirTemp("", "stagehand-draft-"); err != nil {
@@ -134,6 +136,12 @@ func (t *Test) try(ctx context.Context, d *draft) (err error) {
 		return err
 	}
 	for _, dir := range []string{t.goldenDir(), t.partsDir()} {
+		old, _ := os.ReadDir(filepath.Join(t.Dir, dir)) // Only a test that is replaced has any.
+		for _, file := range old {
+			if ownFile.MatchString(file.Name()) {
+				os.Remove(filepath.Join(t.Dir, dir, file.Name()))
+			}
+		}
 		made, _ := os.ReadDir(filepath.Join(d.dir, dir)) // There may be none.
 		for _, file := range made {
 			if err := files.Copy(filepath.Join(t.Dir, dir, file.Name()), filepath.Join(d.dir, dir, file.Name())); err != nil {
