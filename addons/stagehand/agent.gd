@@ -29,6 +29,7 @@ static func join(tree: SceneTree) -> void:
 		Census.start(tree)
 		Drawing.start(tree)
 		Pointer.start(tree.root)
+		Loader.module("feedback/control").start(tree)
 		if Drawing.headless:
 			tree.root.tree_entered.connect(_on_root_entered.bind(tree.root), CONNECT_ONE_SHOT)
 	else:

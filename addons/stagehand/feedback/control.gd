@@ -26,7 +26,7 @@ static var _item: RID
 static func start(tree: SceneTree) -> void:
 	_tree = tree
 	_shortcut = OS.find_keycode_from_string(ProjectSettings.get_setting(SHORTCUT_SETTING, "Ctrl+Shift+N"))
-	if _shortcut != KEY_NONE and not tree.root.window_input.is_connected(_on_input):
+	if _shortcut != KEY_NONE and DisplayServer.get_name() != "headless":
 		tree.root.window_input.connect(_on_input)
 		tree.root.tree_exiting.connect(_erase)
 
