@@ -1,7 +1,7 @@
 # The tools have a modfile of their own, so that users of the library do not inherit them.
 TOOL := go tool -modfile=.ci/tools.mod
 
-.PHONY: demo test lint bench soak engine helpers
+.PHONY: demo test lint bench soak dist engine helpers
 
 demo: engine
 	$(TOOL) gotestsum --format testname -- -count=1 ./examples
@@ -20,7 +20,10 @@ lint: engine
 
 # The benchmarks on Godot's demo games run when STAGEHAND_DEMOS names their folder.
 bench: engine helpers
-	go test -p 1 -run '^$$' -bench . -benchtime 2s ./...
+	.ci/bench
+
+dist:
+	.ci/dist
 
 soak: engine
 	.ci/soak

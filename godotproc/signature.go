@@ -72,8 +72,8 @@ func (p *Project) signature() (string, error) {
 		}
 		imported[strings.TrimSuffix(file.Path, ".import")] = file.Ext() == ".import"
 	}
-	// A plugin may import any kind of file.
-	plugins := strings.Contains(p.settings["editor_plugins/enabled"], "res://")
+	// A plugin other than ours may import any kind of file.
+	plugins := strings.Contains(strings.ReplaceAll(p.Setting("editor_plugins/enabled"), "res://addons/stagehand/", ""), "res://")
 	for _, file := range p.Files {
 		isAsset, known := imported[file.Path]
 		isAsset = isAsset || !known && (slices.Contains(assets, file.Ext()) || plugins && file.Ext() != ".go")

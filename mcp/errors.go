@@ -151,6 +151,7 @@ const gameErrors = "game errors"
 // Expired is the cause of a context that has reached a deadline, in better words than the context's own.
 type Expired string
 
+// Error returns the words.
 func (e Expired) Error() string { return string(e) }
 
 // Unwrap returns [context.DeadlineExceeded].

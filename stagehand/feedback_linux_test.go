@@ -52,19 +52,22 @@ func leaveANote(t *testing.T, path string) {
 	}
 	play(t, connect(t, game.addr), func(g *Game, main *Locator) {
 		nodes, picture := g.Find("class:Node").Count(), g.Screenshot()
+		g.PressKey("Ctrl+Shift+N")
+		assert.False(t, main.Get("paused").Bool(), "the agent's keys do not open it")
+
 		person("key", "ctrl+shift+n", "x", "Escape")
 		person("key", "a")
-		main.Expect().ToHaveProperty("heard", []string{"A"})
+		main.Expect().ToHaveProperty("heard", []string{"N", "A"})
 		main.Expect().ToHaveProperty("paused", false)
 
 		person("key", "ctrl+shift+n", "type", `Too "green"!?`)
 		main.Expect().ToHaveProperty("paused", true)
-		g.Step(2)
+		g.Step(2).PressKey("B")
 		assert.Equal(t, nodes, g.Find("class:Node").Count())
 		assert.True(t, assert.ObjectsAreEqual(picture, g.Screenshot()), "it is in no screenshot")
 		person("key", "BackSpace", "shift+Return", "x", "Return")
 		main.Expect().ToHaveProperty("paused", false)
-		main.Expect().ToHaveProperty("heard", []string{"A"})
+		main.Expect().ToHaveProperty("heard", []string{"N", "A", "B"})
 
 		items, _, err := g.Feedback().List(10, false)
 		require.NoError(t, err)

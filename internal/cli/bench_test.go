@@ -49,15 +49,15 @@ func (p *pipe) close() {
 	require.NoError(p.b, p.cmd.Wait())
 }
 
-// The target is 50 ms, from the start of the process.
+// BenchmarkInitialize includes the start and the end of the process.
 func BenchmarkInitialize(b *testing.B) {
 	gametest.Binary(b)
 	for b.Loop() {
 		openServer(b).close()
 	}
+	gametest.AtMost(b, 50, b.Elapsed().Seconds()*1e3/float64(b.N), "ms")
 }
 
-// The target is under 1 ms more than the Go call.
 func BenchmarkToolCall(b *testing.B) {
 	project := gametest.Path("testdata/menu")
 	game, server := stagehand.Launch(b, project, stagehand.Headless()), openServer(b)
@@ -80,7 +80,7 @@ func BenchmarkToolCall(b *testing.B) {
 				server.call(tc.tool, tc.arguments)
 				direct, served = direct+between.Sub(began), served+time.Since(between)
 			}
-			b.ReportMetric((served-direct).Seconds()*1e3/float64(b.N), "added-ms")
+			gametest.AtMost(b, 1, (served-direct).Seconds()*1e3/float64(b.N), "ms-more-than-Go")
 			b.ReportMetric(float64(served)/float64(direct), "x-go")
 		})
 	}

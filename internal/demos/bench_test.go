@@ -1,14 +1,10 @@
 package demos
 
 import (
-	"bytes"
-	"os"
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
-
-	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -41,13 +37,13 @@ func BenchmarkPlay(b *testing.B) {
 				for b.Loop() {
 					pace(game)
 				}
-				b.ReportMetric(float64(game.Frame()-frame)/60/b.Elapsed().Seconds(), "x-real-time")
+				gametest.AtLeast(b, map[bool]float64{true: 30, false: 10}[name == dodge], float64(game.Frame()-frame)/60/b.Elapsed().Seconds(), "x-real-time")
 			})
 		}
 	}
 }
 
-// BenchmarkCoverage plays headless, where scripts have their largest share. The target is 1.5.
+// BenchmarkCoverage plays headless, where scripts have their largest share.
 func BenchmarkCoverage(b *testing.B) {
 	for _, name := range []string{dodge, platformer, squash} {
 		b.Run(name, func(b *testing.B) {
@@ -58,15 +54,8 @@ func BenchmarkCoverage(b *testing.B) {
 			for b.Loop() {
 				with, without = with+pace(counted), without+pace(plain)
 			}
-			b.ReportMetric(float64(with)/float64(without), "x-uncounted")
+			gametest.AtMost(b, 1.5, float64(with)/float64(without), "x-uncounted")
 		})
-	}
-}
-
-func BenchmarkRead(b *testing.B) {
-	player := launch(b, dodge).Find("name:Player")
-	for b.Loop() {
-		player.Get("position")
 	}
 }
 
@@ -75,54 +64,4 @@ func BenchmarkScreenshot(b *testing.B) {
 	for b.Loop() {
 		game.Step(1).Screenshot()
 	}
-}
-
-// BenchmarkLaunch times a launch against the bare engine reaching the end of
-// its first frame on the same kind of display, turn about.
-func BenchmarkLaunch(b *testing.B) {
-	dir := demo(b, dodge)
-	project, err := godotproc.OpenProject(dir)
-	require.NoError(b, err)
-	engine, err := godotproc.FindEngine(b.Context(), "")
-	require.NoError(b, err)
-	script := b.TempDir() + "/bare.gd"
-	require.NoError(b, os.WriteFile(script, []byte(bareLoop), 0o666))
-	launch(b, dodge) // Warms every cache.
-	var ours, bare time.Duration
-	for b.Loop() {
-		began := time.Now()
-		instance, err := stagehand.Start(b.Context(), dir)
-		require.NoError(b, err)
-		ours += time.Since(began)
-		require.NoError(b, instance.Close())
-
-		home, err := godotproc.NewHome()
-		require.NoError(b, err)
-		ready := make(signal)
-		began = time.Now()
-		process, err := engine.Start(b.Context(), godotproc.Config{Project: project, Home: home, Output: ready, Args: []string{"--script", script, "res://main.tscn"}})
-		require.NoError(b, err)
-		<-ready
-		bare += time.Since(began)
-		process.Kill()
-		require.NoError(b, home.Close())
-	}
-	b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "ms/launch")
-	b.ReportMetric(float64(ours)/float64(bare), "x-bare-engine")
-}
-
-const bareLoop = `extends SceneTree
-func _initialize():
-	await RenderingServer.frame_post_draw
-	print("FIRST FRAME")
-`
-
-// A signal is closed when the bare engine has drawn its first frame.
-type signal chan struct{}
-
-func (s signal) Write(p []byte) (int, error) {
-	if bytes.Contains(p, []byte("FIRST FRAME")) {
-		close(s)
-	}
-	return len(p), nil
 }

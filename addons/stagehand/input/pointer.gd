@@ -126,6 +126,8 @@ static func button(index: int, pressed: bool, double: bool) -> InputEventMouseBu
 
 ## Queues an event for the start of the next frame, where a real one would arrive.
 static func send(event: InputEvent) -> void:
+	if Loader.config.attached and event is InputEventKey:
+		event.set_meta(&"stagehand", true) # The feedback control takes only a person's keys.
 	if event is InputEventWithModifiers and not event is InputEventKey:
 		event.shift_pressed = Input.is_key_pressed(KEY_SHIFT)
 		event.ctrl_pressed = Input.is_key_pressed(KEY_CTRL)

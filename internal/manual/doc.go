@@ -1,0 +1,2 @@
+// Package manual has the tests of the README and of docs/.
+package manual
