@@ -49,27 +49,39 @@ type player struct {
 	// renamed maps the ids and keys of the first run's objects to this one's.
 	renamed map[any]any
 
+	// blind is true if it takes no pictures.
+	blind   bool
 	moments []*moment
 	clip    [][]byte
 	// note says why the pictures are not to be trusted, or stop early.
 	note string
+	// stopped says why it could not play on.
+	stopped string
 }
 
-func replay(ctx context.Context, original *Instance) *player {
+// newPlayer returns a player whose game, once launched, is another like original's.
+func newPlayer(ctx context.Context, original *Instance, launched config) (_ *player, err error) {
 	p := &player{ctx: ctx, tape: original.tape, step: 1, began: time.Now(), renamed: map[any]any{}}
 	p.in = newInstance(original.projectDir)
-	p.in.config = p.tape.launched
-	p.in.config.counts, p.in.config.coverDir = p.in.config.coverDir != "", "" // Its lines have been counted once.
+	p.in.config = launched
+	p.in.config.port = 0
 	if p.in.config.show {
 		p.in.config.show, p.in.config.display = false, godotproc.Private
 	}
-	var err error
-	if p.in.home, err = godotproc.NewHome(); err != nil {
+	if p.in.home, err = godotproc.NewHome(); err == nil {
+		p.userDir = p.in.home.UserDir(original.project)
+	}
+	return p, err
+}
+
+func replay(ctx context.Context, original *Instance) *player {
+	p, err := newPlayer(ctx, original, original.tape.launched)
+	if err != nil {
 		p.stop(err.Error())
 		return p
 	}
 	defer p.in.Close()
-	p.userDir = p.in.home.UserDir(original.project)
+	p.in.config.counts, p.in.config.coverDir = p.in.config.coverDir != "", "" // Its lines have been counted once.
 	if original.run.frame+p.tape.earlier == 0 {
 		return p
 	}
@@ -87,6 +99,7 @@ func replay(ctx context.Context, original *Instance) *player {
 }
 
 func (p *player) stop(why string) bool {
+	p.stopped = why
 	p.note += fmt.Sprintf("The pictures end at step %d, because %s.", p.step, why)
 	return false
 }
@@ -154,7 +167,7 @@ func (p *player) repeat(r *record) bool {
 				p.note = fmt.Sprintf("At step %d the game gave another answer when it was played again, so later pictures may not show this run. ", p.step)
 			}
 		}
-		if p.frame() > before {
+		if p.frame() > before && !p.blind {
 			p.takeDue()
 		}
 	}
@@ -178,6 +191,9 @@ func (p *player) inClip(frame int) bool {
 
 // nextPicture returns the next frame of the filmstrip or the clip, or else limit.
 func (p *player) nextPicture(limit int) int {
+	if p.blind {
+		return limit
+	}
 	next := p.frame() + 1
 	for next < limit && !p.inFilm(next) && !p.inClip(next) {
 		next++

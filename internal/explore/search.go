@@ -1,0 +1,194 @@
+package explore
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+const (
+	// startCost is what a fresh game takes from the budget, so that one that quits at once uses it up too.
+	startCost = 5 * FrameRate
+	// A game is given up when nothing new has come of this many frames and steps, times the
+	// number of games so far. A start is slow, and some things need a long game.
+	staleFrames, staleSteps = 20 * FrameRate, 40
+	// A move that was refused, or that quit the game, counts as tried this many times over.
+	refusedCost, quitCost = 2, 30
+)
+
+// A Search plays games until it finds a fault. The same seed makes the same
+// choices, as long as the game gives the same answers.
+type Search struct {
+	Start Start
+	Seed  int64
+	// Budget is in frames.
+	Budget int
+	// Progress is called after each step.
+	Progress func()
+
+	// Inputs counts the steps that landed and were not waits.
+	Steps, Inputs, Frames, Games int
+	// Reached has the counters that any game has hit, in order of discovery.
+	Reached []int
+
+	random  *rand.Rand
+	reached map[int]bool
+	screens map[string]*place
+	leads   []*lead
+}
+
+// A place is what has been tried on one screen.
+type place struct {
+	tried   map[string]int
+	untried int
+}
+
+// A lead is a sequence that ended in something new.
+type lead struct {
+	steps  []Played
+	frames int
+	place  *place
+	picks  int
+}
+
+// Screens returns how many different screens have been seen.
+func (s *Search) Screens() int { return len(s.screens) }
+
+// Spent returns how much of the budget is used up.
+func (s *Search) Spent() int { return min(s.Budget, s.Frames+startCost*max(0, s.Games-1)) }
+
+// Run returns the first fault, or nil when the budget is spent.
+func (s *Search) Run() (*Finding, error) {
+	s.random = rand.New(rand.NewPCG(uint64(s.Seed), 0))
+	s.reached, s.screens = map[int]bool{}, map[string]*place{}
+	for s.Spent() < s.Budget {
+		if found, err := s.episode(s.pickLead()); found != nil || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+// pickLead prefers short leads to screens on which much is left to try.
+func (s *Search) pickLead() []Played {
+	if len(s.leads) == 0 {
+		return nil
+	}
+	l := s.leads[s.pick(len(s.leads), func(i int) float64 {
+		l := s.leads[i]
+		return float64(1+4*l.place.untried) / float64((1+l.picks)*(1+l.picks)*(5*FrameRate+l.frames))
+	})]
+	l.picks++
+	return l.steps
+}
+
+func (s *Search) pick(n int, weight func(int) float64) (chosen int) {
+	total := 0.0
+	for i := range n {
+		w := weight(i)
+		if total += w; s.random.Float64()*total < w {
+			chosen = i
+		}
+	}
+	return chosen
+}
+
+// episode plays one game: first the steps of a lead, and then new ones.
+func (s *Search) episode(first []Played) (*Finding, error) {
+	game, outcome, err := s.Start()
+	if err != nil {
+		return nil, err
+	}
+	defer game.Close()
+	s.Games++
+	var played []Played
+	var last string
+	began, freshFrame, freshStep := s.Frames, s.Frames, 0
+	for {
+		isNew := s.reach(outcome.Reached)
+		s.Progress()
+		if outcome.Fault != nil {
+			return &Finding{*outcome.Fault, played}, nil
+		} else if outcome.Quit || s.Spent() >= s.Budget {
+			return nil, nil
+		}
+		var next Played
+		var here *place
+		if len(played) < len(first) {
+			next, freshFrame, freshStep = first[len(played)], s.Frames, len(played)
+		} else {
+			screen, err := game.Look()
+			if err != nil {
+				return nil, err
+			}
+			next.Screen = screen.key()
+			if here = s.screens[next.Screen]; here == nil {
+				here, isNew = &place{tried: map[string]int{}}, true
+				s.screens[next.Screen] = here
+			}
+			if isNew {
+				s.leads = append(s.leads, &lead{steps: slices.Clip(played), frames: s.Frames - began, place: here})
+				freshFrame, freshStep = s.Frames, len(played)
+			} else if here.untried == 0 && s.Frames-freshFrame > staleFrames*s.Games && len(played)-freshStep > staleSteps*s.Games {
+				return nil, nil
+			}
+			if outcome.Refused {
+				last = ""
+			}
+			last, next.Step = s.choose(screen, here, last)
+		}
+		if outcome, err = game.Play(next.Step); err != nil {
+			return nil, err
+		}
+		next.Outcome = outcome
+		played = append(played, next)
+		s.Steps++
+		s.Frames += max(1, outcome.Frames)
+		if next.Verb != Wait && !outcome.Refused {
+			s.Inputs++
+		}
+		if here != nil && outcome.Quit {
+			here.tried[last] += quitCost
+		} else if here != nil && outcome.Refused {
+			here.tried[last] += refusedCost
+		}
+	}
+}
+
+func (s *Search) reach(counters []int) (isNew bool) {
+	for _, counter := range counters {
+		if !s.reached[counter] {
+			s.reached[counter], s.Reached, isNew = true, append(s.Reached, counter), true
+		}
+	}
+	return isNew
+}
+
+// choose prefers the moves that have been tried least on this screen. Now and
+// then it makes the last one again, since a limit is reached only that way.
+func (s *Search) choose(screen Screen, here *place, last string) (string, Step) {
+	moves := screen.moves()
+	i := slices.IndexFunc(moves, func(m move) bool { return m.id == last })
+	if i < 0 || s.random.IntN(4) > 0 {
+		i = s.pick(len(moves), func(i int) float64 {
+			rounds := 0.5 + float64(here.tried[moves[i].id])/float64(len(moves[i].ways))
+			return 1 / (rounds * rounds)
+		})
+	}
+	m := moves[i]
+	way := here.tried[m.id]
+	if way >= len(m.ways) {
+		way = s.random.IntN(len(m.ways))
+	}
+	here.tried[m.id]++
+	here.untried = 0
+	for _, m := range moves {
+		here.untried += max(0, len(m.ways)-here.tried[m.id])
+	}
+	step := m.ways[way]
+	if step.Verb == Action && s.random.IntN(3) == 0 {
+		if other := screen.Actions[s.random.IntN(len(screen.Actions))]; other != step.Target {
+			step.Text = other
+		}
+	}
+	return m.id, step
+}

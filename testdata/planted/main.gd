@@ -1,0 +1,110 @@
+extends VBoxContainer
+## A small game of menus. Its arguments plant bugs in it.
+
+var coins := 10
+var hero := "Nobody"
+var charged := 0
+var screen := ""
+var _bugs := OS.get_cmdline_user_args()
+
+
+func _ready() -> void:
+	_title()
+
+
+func _physics_process(_delta: float) -> void:
+	charged = charged + 1 if screen == "field" and Input.is_action_pressed("charge") else 0
+	if charged > 100 and "held" in _bugs:
+		push_error("the bow has snapped")
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	if event.is_pressed() and event.keycode == KEY_F2 and "key" in _bugs:
+		push_error("no help is written")
+
+
+func _title() -> void:
+	_open("title", { "Play": _town, "Options": _options, "Credits": _credits, "Quit": get_tree().quit })
+
+
+func _credits() -> void:
+	_open("credits", { "More": _credits, "Back": _title })
+
+
+func _options() -> void:
+	_open("options", { "Back": _title })
+	var quality := OptionButton.new()
+	for item: String in ["Low", "High", "Ultra"]:
+		quality.add_item(item)
+	quality.item_selected.connect(_set_quality)
+	_add(quality, "Quality")
+	var volume := HSlider.new()
+	volume.value = 50
+	volume.value_changed.connect(_set_volume)
+	_add(volume, "Volume")
+
+
+func _set_quality(index: int) -> void:
+	if index == 2 and "crash" in _bugs:
+		OS.crash("there is no such quality")
+
+
+func _set_volume(volume: float) -> void:
+	var level := 1.0
+	while level > volume / 100.0 - (0.001 if "hang" in _bugs else -0.001):
+		level /= 2.0
+
+
+func _town() -> void:
+	_open("town", { "Shop": _shop, "Inn": _inn, "Field": _open.bind("field", { "Back": _town }), "Back": _title })
+
+
+func _inn() -> void:
+	_open("inn", { "Sign": _sign, "Back": _town })
+	var field := LineEdit.new()
+	field.text = hero
+	field.text_changed.connect(func(text: String) -> void: hero = text)
+	_add(field, "Hero")
+
+
+func _sign() -> void:
+	if hero or "text" in _bugs:
+		print("Welcome, ", hero[0])
+
+
+func _shop() -> void:
+	_open("shop", { "Buy": _buy, "Forge": _forge, "Back": _town })
+
+
+func _buy() -> void:
+	if coins >= 4 or coins > 0 and "debt" in _bugs:
+		coins -= 4
+
+
+func _forge() -> void:
+	_open("forge", { "Polish": print.bind("It shines"), "Melt": _melt, "Back": _shop })
+
+
+func _melt() -> void:
+	if "slow" in _bugs:
+		_bugs.clear()
+		OS.call("delay_msec", 1200)
+	var sword: Variant = null if "error" in _bugs else { "weight": 3 }
+	print(sword.weight)
+
+
+func _open(title: String, buttons: Dictionary) -> void:
+	screen = title
+	for child: Node in get_children():
+		remove_child(child)
+		child.queue_free()
+	for text: String in buttons:
+		var button := Button.new()
+		button.text = text
+		button.pressed.connect(buttons[text], CONNECT_DEFERRED)
+		_add(button, text)
+
+
+func _add(control: Control, title: String) -> void:
+	control.name = title
+	add_child(control)
