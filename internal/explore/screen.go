@@ -41,7 +41,7 @@ type move struct {
 var awkwardTexts = []string{"Ada", "", "-1", "0", " ", "1.5x", "99999999999999999999", `%s{0}[b]"'(`, "é日本😀", strings.Repeat("W", 100)}
 
 var (
-	holds = []int{0, 15, 60, 30, 180}
+	holds = []int{0, 180, 15, 60, 30}
 	waits = []int{30, 120, 300}
 	// The engine numbers the nodes that nobody named.
 	serial = regexp.MustCompile(`@\d+`)
@@ -72,7 +72,7 @@ func (s Screen) moves() []move {
 		timed(Step{Verb: Action, Target: action}, holds)
 	}
 	for _, key := range s.Keys {
-		timed(Step{Verb: Key, Target: key}, holds[:3])
+		timed(Step{Verb: Key, Target: key}, holds[:4])
 	}
 	if s.Width > 0 {
 		const spots = 24

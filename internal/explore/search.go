@@ -36,12 +36,6 @@ type Search struct {
 	leads   []*lead
 }
 
-// A place is what has been tried on one screen.
-type place struct {
-	tried   map[string]int
-	untried int
-}
-
 // A lead is a sequence that ended in something new.
 type lead struct {
 	steps  []Played
@@ -81,17 +75,6 @@ func (s *Search) pickLead() []Played {
 	return l.steps
 }
 
-func (s *Search) pick(n int, weight func(int) float64) (chosen int) {
-	total := 0.0
-	for i := range n {
-		w := weight(i)
-		if total += w; s.random.Float64()*total < w {
-			chosen = i
-		}
-	}
-	return chosen
-}
-
 // episode plays one game: first the steps of a lead, and then new ones.
 func (s *Search) episode(first []Played) (*Finding, error) {
 	game, outcome, err := s.Start()
@@ -101,7 +84,7 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 	defer game.Close()
 	s.Games++
 	var played []Played
-	var last string
+	var last, before choice
 	began, freshFrame, freshStep := s.Frames, s.Frames, 0
 	for {
 		isNew := s.reach(outcome.Reached)
@@ -112,7 +95,6 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 			return nil, nil
 		}
 		var next Played
-		var here *place
 		if len(played) < len(first) {
 			next, freshFrame, freshStep = first[len(played)], s.Frames, len(played)
 		} else {
@@ -121,20 +103,20 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 				return nil, err
 			}
 			next.Screen = screen.key()
-			if here = s.screens[next.Screen]; here == nil {
+			here := s.screens[next.Screen]
+			if here == nil {
 				here, isNew = &place{tried: map[string]int{}}, true
 				s.screens[next.Screen] = here
 			}
+			last.ledTo(here)
 			if isNew {
 				s.leads = append(s.leads, &lead{steps: slices.Clip(played), frames: s.Frames - began, place: here})
 				freshFrame, freshStep = s.Frames, len(played)
 			} else if here.untried == 0 && s.Frames-freshFrame > staleFrames*s.Games && len(played)-freshStep > staleSteps*s.Games {
 				return nil, nil
 			}
-			if outcome.Refused {
-				last = ""
-			}
-			last, next.Step = s.choose(screen, here, last)
+			before, last = last, s.choose(screen, here, last, !outcome.Refused)
+			next.Step = last.step
 		}
 		if outcome, err = game.Play(next.Step); err != nil {
 			return nil, err
@@ -146,10 +128,14 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 		if next.Verb != Wait && !outcome.Refused {
 			s.Inputs++
 		}
-		if here != nil && outcome.Quit {
-			here.tried[last] += quitCost
-		} else if here != nil && outcome.Refused {
-			here.tried[last] += refusedCost
+		switch {
+		case outcome.Quit && outcome.Frames == 0: // A game ends a frame after it was told to.
+			before.charge(quitCost)
+			last.charge(-1) // It was never made.
+		case outcome.Quit:
+			last.charge(quitCost)
+		case outcome.Refused:
+			last.charge(refusedCost)
 		}
 	}
 }
@@ -161,34 +147,4 @@ func (s *Search) reach(counters []int) (isNew bool) {
 		}
 	}
 	return isNew
-}
-
-// choose prefers the moves that have been tried least on this screen. Now and
-// then it makes the last one again, since a limit is reached only that way.
-func (s *Search) choose(screen Screen, here *place, last string) (string, Step) {
-	moves := screen.moves()
-	i := slices.IndexFunc(moves, func(m move) bool { return m.id == last })
-	if i < 0 || s.random.IntN(4) > 0 {
-		i = s.pick(len(moves), func(i int) float64 {
-			rounds := 0.5 + float64(here.tried[moves[i].id])/float64(len(moves[i].ways))
-			return 1 / (rounds * rounds)
-		})
-	}
-	m := moves[i]
-	way := here.tried[m.id]
-	if way >= len(m.ways) {
-		way = s.random.IntN(len(m.ways))
-	}
-	here.tried[m.id]++
-	here.untried = 0
-	for _, m := range moves {
-		here.untried += max(0, len(m.ways)-here.tried[m.id])
-	}
-	step := m.ways[way]
-	if step.Verb == Action && s.random.IntN(3) == 0 {
-		if other := screen.Actions[s.random.IntN(len(screen.Actions))]; other != step.Target {
-			step.Text = other
-		}
-	}
-	return m.id, step
 }

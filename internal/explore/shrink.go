@@ -28,6 +28,7 @@ func Shrink(found Finding, start Start) (Finding, error) {
 	s.delete()
 	for before := len(s.best.Steps) + 1; len(s.best.Steps) < before; {
 		before = len(s.best.Steps)
+		s.guess()
 		if s.merge(); len(s.best.Steps) < before {
 			s.delete()
 		}
@@ -108,32 +109,40 @@ func (s *shrinker) guess() {
 	}
 	last := all[len(all)-1]
 	// The way leaves each screen by the step that left it last.
-	onWay := map[int]bool{}
+	var way, there []Played
 	for i := 0; all[i].Screen != last.Screen; i++ {
 		for j := i; j < len(all); j++ {
 			if all[j].Screen == all[i].Screen {
 				i = j
 			}
 		}
-		onWay[i] = true
+		way = append(way, all[i])
 	}
-	for _, also := range []func(i int, step Played) bool{
+	for i, step := range all {
+		if step.Screen == last.Screen && (i == len(all)-1 || all[i+1].Screen == last.Screen) {
+			there = append(there, step)
+		}
+	}
+	for _, keep := range []func(i int, step Played) bool{
 		func(int, Played) bool { return false },
-		func(i int, _ Played) bool { return i >= len(all)-4 },
+		func(i int, _ Played) bool { return i >= len(there)-3 },
 		func(_ int, step Played) bool { return step.Verb == last.Verb && step.Target == last.Target },
-		func(_ int, step Played) bool { return step.Screen == last.Screen },
-		func(_ int, step Played) bool { return len(step.Reached) > 0 },
+		func(int, Played) bool { return true },
 	} {
-		if s.try(keeping(all, func(i int, step Played) bool { return onWay[i] || also(i, step) })) {
+		if steps := slices.Concat(way, keeping(there, keep)); len(steps) < len(all) && s.try(steps) {
 			return
 		}
 	}
+	s.try(keeping(all, func(i int, step Played) bool { return len(step.Reached) > 0 || step.Screen != all[i+1].Screen }))
 	// Or else it needs only the time to pass, after the last change of screen.
+	all = s.best.Steps
 	arrival := len(all) - 1
 	for arrival > 0 && all[arrival-1].Screen == last.Screen {
 		arrival--
 	}
-	s.try(append(slices.Clone(all[:arrival]), waitFor(all[arrival:])))
+	if arrival < len(all)-1 {
+		s.try(append(slices.Clone(all[:arrival]), waitFor(all[arrival:])))
+	}
 }
 
 func waitFor(steps []Played) Played {

@@ -18,8 +18,8 @@ const (
 	Wait Verb = iota
 	Action
 	Key
-	Click
 	ClickAt
+	Click
 	Fill
 	Select
 	SlideTo
@@ -37,6 +37,8 @@ type Step struct {
 	// Frames is the length of a wait or a hold. A press has none.
 	Frames int
 }
+
+func (s Step) isOnControl() bool { return s.Verb >= Click }
 
 // Duration returns the step's frames as a test would write them.
 func (s Step) Duration() time.Duration { return Duration(s.Frames) }
