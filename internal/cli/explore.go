@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"text/scanner"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -112,7 +112,7 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 		return err
 	}
 	steps, imports := failed.Details[at].Text, ""
-	if usesTime.MatchString(steps) {
+	if mentionsTime(steps) {
 		imports = `"time"`
 	}
 	test, err := format.Source(fmt.Appendf(nil, exploredTest, imports, launch, steps))
@@ -125,7 +125,17 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 	return errors.Join(mcp.AssertionFailure.Errorf("%s", failed), err)
 }
 
-var usesTime = regexp.MustCompile(`\* ?time\.(Millis|S)econd\)`)
+// mentionsTime goes by the tokens, as a text of the game may hold the same letters.
+func mentionsTime(code string) bool {
+	var tokens scanner.Scanner
+	tokens.Init(strings.NewReader(code))
+	for tokens.Scan() != scanner.EOF {
+		if tokens.TokenText() == "time" {
+			return true
+		}
+	}
+	return false
+}
 
 const exploredTest = `package game_test
 

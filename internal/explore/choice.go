@@ -21,8 +21,8 @@ type choice struct {
 	place *place
 	move  string
 	step  Step
-	// again is true if the move before was the same.
-	again bool
+	// repeats is how many more times it is to be made in a row.
+	repeats int
 }
 
 func (c choice) charge(tries int) {
@@ -102,14 +102,17 @@ func (p *place) handIn(moves []move, field string) string {
 
 // choose mostly goes for what is most urgent, here or elsewhere, and otherwise for
 // what has been tried least on this screen.
-func (s *Search) choose(screen Screen, here *place, last choice, landed bool) choice {
+func (s *Search) choose(screen Screen, here *place, last choice, landed, wasNew bool) choice {
 	moves := screen.moves()
-	next, urgency := "", 0
-	switch chance, stayed := s.random.IntN(8), landed && last.place == here; {
+	next, urgency, repeats := "", 0, 0
+	switch stayed := landed && last.place == here; {
 	case stayed && last.step.Verb == Fill:
 		next = here.handIn(moves, last.move)
-	case stayed && last.step.Frames == 0 && (chance < 2 || chance < 6 && last.again): // Only this reaches a limit.
-		next = last.move
+	case stayed && last.repeats > 0:
+		next, repeats = last.move, last.repeats-1
+	case stayed && (last.step.Verb == Click || last.step.Verb == Action && last.step.Frames == 0) && (wasNew || s.random.IntN(10) == 0):
+		// Only doing a thing over and over reaches its limit.
+		next, repeats = last.move, 3+s.random.IntN(8)
 	case s.random.IntN(5) > 0:
 		for urgency = mostUrgent; urgency > 0 && !slices.ContainsFunc(moves, func(m move) bool { return here.urgencyOf(m) == urgency }); urgency-- {
 			if next = here.toward(urgency); next != "" {
@@ -132,6 +135,9 @@ func (s *Search) choose(screen Screen, here *place, last choice, landed bool) ch
 		return 1 / ((1 + rounds) * (1 + rounds))
 	})
 	m := moves[i]
+	if m.id == last.move && (repeats > 0 || last.repeats > 0) {
+		return choice{here, m.id, last.step, repeats}
+	}
 	way := here.tried[m.id] % len(m.ways)
 	if here.owed(m) == 0 {
 		way = s.random.IntN(len(m.ways))
@@ -147,7 +153,7 @@ func (s *Search) choose(screen Screen, here *place, last choice, landed bool) ch
 			step.Text = other
 		}
 	}
-	return choice{here, m.id, step, m.id == last.move}
+	return choice{here, m.id, step, 0}
 }
 
 func (s *Search) pick(n int, weight func(int) float64) (chosen int) {

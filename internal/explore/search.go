@@ -115,7 +115,7 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 			} else if here.untried == 0 && s.Frames-freshFrame > staleFrames*s.Games && len(played)-freshStep > staleSteps*s.Games {
 				return nil, nil
 			}
-			before, last = last, s.choose(screen, here, last, !outcome.Refused)
+			before, last = last, s.choose(screen, here, last, !outcome.Refused, isNew)
 			next.Step = last.step
 		}
 		if outcome, err = game.Play(next.Step); err != nil {

@@ -93,6 +93,20 @@ func _melt() -> void:
 	print(sword.weight)
 
 
+## No button leads to this screen.
+func _outside() -> void:
+	var dialog := FileDialog.new()
+	dialog.access = FileDialog.ACCESS_USERDATA
+	dialog.current_file = "hero.txt"
+	dialog.file_selected.connect(func(path: String) -> void: push_error("wrote over ", path))
+	_open("outside", { "Export": dialog.popup_centered, "Online": _go_online })
+	_add(dialog, "Files")
+
+
+func _go_online() -> void:
+	print(StreamPeerTCP.new().get_status())
+
+
 func _open(title: String, buttons: Dictionary) -> void:
 	screen = title
 	for child: Node in get_children():

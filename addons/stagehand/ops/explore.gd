@@ -86,7 +86,7 @@ static func _add_names(node: Node, depth: int, found: Dictionary) -> void:
 	found.ids.append(node.get_instance_id())
 	found.nodes.append({
 		"depth": depth, "name": str(node.name), "class": node.get_class(), "unique": node.unique_name_in_owner,
-		"text": Shown.label(node).strip_edges() if is_caption else "",
+		"text": Shown.label(node).strip_edges() if is_caption else "", "role": Shown.role(node),
 	})
 	for child: Node in node.get_children(true):
 		_add_names(child, depth + 1, found)

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"go/format"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/godot-stagehand/godot-stagehand/mcp"
+)
+
+func TestExploreCommand(t *testing.T) {
+	t.Parallel()
+	const project = "../../testdata/planted"
+	test, progress, err := runAlone(t, exploreCommand(), project, "--headless", "--arg", "held", "--seed", "2")
+	require.ErrorContains(t, err, "the bow has snapped")
+	assert.Equal(t, mcp.AssertionFailure, mcp.Classify(t.Context(), err).Outcome)
+	assert.Contains(t, progress, "shrinking")
+	assert.Contains(t, test, "\t\"time\"\n")
+	assert.Contains(t, test, `stagehand.Launch(t, "../../testdata/planted", stagehand.Seed(2), stagehand.Headless(), stagehand.Args("held"))`)
+	assert.Contains(t, test, `game.Hold("charge", 1683*time.Millisecond)`)
+	formatted, err := format.Source([]byte(test))
+	require.NoError(t, err)
+	assert.Equal(t, string(formatted), test)
+
+	test, progress, err = runAlone(t, exploreCommand(), project, "--headless", "--arg", "held", "--avoid-action", "charge", "--for", "10s")
+	require.NoError(t, err)
+	assert.Empty(t, test)
+	assert.Contains(t, progress, "100%")
+	assert.Contains(t, progress, "found nothing in")
+}

@@ -1,0 +1,113 @@
+package explore
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// A maze has rooms with four doors, of which "0" leads on and the others back to the
+// start. Its fault takes two pulls of the lever in the last room.
+type maze struct {
+	depth, room, pulls int
+}
+
+func (m *maze) Close() {}
+
+func (m *maze) Look() (Screen, error) {
+	screen := Screen{Scene: fmt.Sprint(m.room), Actions: []string{"jump"}}
+	for _, name := range []string{"0", "1", "2", "3", "lever"} {
+		screen.Controls = append(screen.Controls, Control{Path: name, Selector: name, Use: "click"})
+	}
+	return screen, nil
+}
+
+func (m *maze) Play(step Step) (Outcome, error) {
+	outcome := Outcome{Frames: 3 + step.Frames}
+	switch {
+	case step.Verb != Click:
+	case step.Target == "lever" && m.room == m.depth:
+		m.pulls, outcome.Reached = m.pulls+1, []int{1}
+	case step.Target == "0":
+		m.room = min(m.room+1, m.depth)
+	case step.Target != "lever":
+		m.room = 0
+	}
+	if m.pulls == 2 {
+		outcome.Fault = &Fault{"lever", errors.New("it broke")}
+	}
+	return outcome, nil
+}
+
+func TestASearchGoesDeepAndItsStepsShrink(t *testing.T) {
+	const depth = 8
+	for seed := range int64(20) {
+		games := 0
+		start := func() (Game, Outcome, error) {
+			games++
+			return &maze{depth: depth}, Outcome{}, nil
+		}
+		search := Search{Start: start, Seed: seed, Budget: 300 * FrameRate, Progress: func() {}}
+		again := search
+		found, err := search.Run()
+		require.NoError(t, err)
+		require.NotNil(t, found, "seed %d", seed)
+		same, _ := again.Run()
+		assert.Equal(t, found, same)
+		games = 0
+		shrunk, err := Shrink(*found, start)
+		require.NoError(t, err)
+		assert.Len(t, shrunk.Steps, depth+2, "seed %d", seed)
+		assert.Less(t, games, 40)
+	}
+}
+
+// A fuse burns for 1000 frames, whatever is pressed. A click on "other" is another fault.
+type fuse struct{ frames int }
+
+func (f *fuse) Close()                {}
+func (f *fuse) Look() (Screen, error) { return Screen{}, nil }
+
+func (f *fuse) Play(step Step) (Outcome, error) {
+	outcome := Outcome{Frames: min(max(1, step.Frames), 1000-f.frames)}
+	if f.frames += outcome.Frames; f.frames == 1000 {
+		outcome.Fault = &Fault{Key: "fuse"}
+	} else if step.Target == "other" && f.frames < 500 {
+		outcome.Fault = &Fault{Key: "other"}
+	}
+	return outcome, nil
+}
+
+func TestShrinkingKeepsTheFaultAndMergesTime(t *testing.T) {
+	start := func() (Game, Outcome, error) { return &fuse{}, Outcome{}, nil }
+	steps := make([]Played, 40)
+	for i := range steps {
+		steps[i].Step = Step{Verb: Action, Target: "jump", Frames: 30}
+	}
+	steps[32].Step = Step{Verb: Click, Target: "other"}
+	found, err := Replay(steps, start)
+	require.NoError(t, err)
+	shrunk, err := Shrink(*found, start)
+	require.NoError(t, err)
+	assert.Equal(t, "fuse", shrunk.Key)
+	require.Len(t, shrunk.Steps, 1)
+	assert.Equal(t, "game.Advance(16667 * time.Millisecond)", shrunk.Steps[0].Go())
+}
+
+func TestShrinkingIsBounded(t *testing.T) {
+	games := 0
+	steps := make([]Played, 1000)
+	for i := range steps {
+		steps[i].Step = Step{Verb: Click, Target: fmt.Sprint(i)}
+	}
+	shrunk, err := Shrink(Finding{Fault{Key: "never again"}, steps}, func() (Game, Outcome, error) {
+		games++
+		return &maze{depth: 1}, Outcome{}, nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, steps, shrunk.Steps)
+	assert.Equal(t, maxTries, games)
+}
