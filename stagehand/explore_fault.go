@@ -62,12 +62,12 @@ func (e *Error) own() *Error {
 // repeatIn plays a finding in the test's own game, as its Go would, and words the failure.
 func (x *explorer) repeatIn(g *Game, found *explore.Finding) *Error {
 	fault := found.Err.(*fault)
-	if fault.failed.Kind == ErrHang { // A copy has waited for the whole HangTimeout.
-		defer func(own time.Duration) { g.in.config.hangTimeout = own }(g.in.config.hangTimeout)
-		g.in.config.hangTimeout = min(hastyHang, g.in.config.hangTimeout)
-	}
+	defer func(own time.Duration) { g.in.config.hangTimeout = own }(g.in.config.hangTimeout)
 	steps := func(g *Game) {
-		for _, step := range found.Steps {
+		for i, step := range found.Steps {
+			if fault.failed.Kind == ErrHang && i == len(found.Steps)-1 { // A copy has waited for the whole HangTimeout.
+				g.in.config.hangTimeout = min(hastyHang, g.in.config.hangTimeout)
+			}
 			if !step.Refused {
 				g.play(step.Step)
 			} else if err := g.Try(context.Background(), func(g *Game) { g.play(step.Step) }); err != nil && !isRefusal(err.(*Error)) {

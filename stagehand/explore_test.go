@@ -48,7 +48,7 @@ func TestExploreFindsPlantedBugsAndItsStepsFailAgain(t *testing.T) {
 				t.Parallel()
 				game := headless(t, "planted", Args(bug.name), HangTimeout(3*time.Second))
 				failed := fails(t, game, bug.kind, func(g *Game) { g.Explore(Invariant("name:Main", "coins >= 0")) }, bug.words, "seed:", "explored:")
-				assert.Empty(t, strings.Count(failed.Error(), "not in the same way"))
+				assert.NotContains(t, failed.Error(), "not in the same way")
 				steps := stepsOf(t, failed)
 				assert.Len(t, strings.Split(steps, "\n"), bug.lines, steps)
 				formatted, err := format.Source([]byte(steps))
@@ -83,7 +83,7 @@ func TestExploreRepeatsAndLeavesAHealthyGameAlone(t *testing.T) {
 	assert.Equal(t, first, game.Explore(options...))
 	assert.Equal(t, 8, first.Screens)
 	assert.Greater(t, first.Games, 1, "it has met the button that quits")
-	assert.Greater(t, first.Lines, first.AllLines*3/4)
+	assert.Greater(t, first.Lines, first.AllLines*2/3)
 	assert.Less(t, first.Lines, first.AllLines)
 	assert.GreaterOrEqual(t, told, first.Steps)
 	assert.Equal(t, 1, game.Frame())
@@ -118,7 +118,14 @@ func TestSlowWorkIsNoHang(t *testing.T) {
 	t.Parallel()
 	game := headless(t, "planted", Args("slow"))
 	game.Find("name:Main").Call("_forge")
-	assert.Equal(t, 1.0, game.Explore(ExploreFor(3*time.Second), Avoid("text=Back")).Done)
+	starts := 0
+	report := game.Explore(ExploreFor(3*time.Second), Avoid("text=Back"), OnProgress(func(e Exploration) {
+		if e.Steps == 0 {
+			starts++
+		}
+	}))
+	assert.Equal(t, 1.0, report.Done)
+	assert.Equal(t, 2, starts, "it took the work for a hang at first")
 }
 
 func TestExploreRefuses(t *testing.T) {
@@ -151,7 +158,7 @@ func TestExploreKeepsToTheGame(t *testing.T) {
 	t.Parallel()
 	game := headless(t, "planted")
 	game.Find("name:Main").Call("_outside")
-	assert.Equal(t, 2, game.Explore(ExploreFor(20*time.Second), Avoid("text=Online")).Screens, "the file dialog is opened, and only canceled")
+	assert.Equal(t, 3, game.Explore(ExploreFor(20*time.Second), Avoid("text=Online")).Screens, "it opens the file dialog and the color picker")
 	fails(t, game, ErrUnsupported, func(g *Game) { g.Explore() }, "began to use the network", `Find("text=Online").Click()`)
 }
 

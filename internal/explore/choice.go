@@ -7,7 +7,7 @@ type place struct {
 	tried map[string]int
 	// untried counts the tries that are owed, and urgency is that of the most urgent.
 	untried, urgency int
-	exits   []exit
+	exits            []exit
 }
 
 // An exit is a move, and the other screen to which it last led.

@@ -65,13 +65,23 @@ func TestASearchGoesDeepAndItsStepsShrink(t *testing.T) {
 	}
 }
 
-// A fuse burns for 1000 frames, whatever is pressed. A click on "other" is another fault.
+// A fuse burns for 1000 frames, whatever is pressed. Early on, "other" is another fault, and Enter must not be pressed.
 type fuse struct{ frames int }
 
-func (f *fuse) Close()                {}
-func (f *fuse) Look() (Screen, error) { return Screen{}, nil }
+func (f *fuse) Close() {}
+
+func (f *fuse) Look() (Screen, error) {
+	screen := Screen{Actions: []string{"jump", "other"}}
+	if f.frames > 900 {
+		screen.Keys = []string{"Enter"}
+	}
+	return screen, nil
+}
 
 func (f *fuse) Play(step Step) (Outcome, error) {
+	if step.Verb == Key && f.frames <= 900 {
+		return Outcome{}, errors.New("it pressed what was not on offer")
+	}
 	outcome := Outcome{Frames: min(max(1, step.Frames), 1000-f.frames)}
 	if f.frames += outcome.Frames; f.frames == 1000 {
 		outcome.Fault = &Fault{Key: "fuse"}
@@ -87,7 +97,7 @@ func TestShrinkingKeepsTheFaultAndMergesTime(t *testing.T) {
 	for i := range steps {
 		steps[i].Step = Step{Verb: Action, Target: "jump", Frames: 30}
 	}
-	steps[32].Step = Step{Verb: Click, Target: "other"}
+	steps[31].Step, steps[32].Step = Step{Verb: Key, Target: "Enter"}, Step{Verb: Action, Target: "other"}
 	found, err := Replay(steps, start)
 	require.NoError(t, err)
 	shrunk, err := Shrink(*found, start)

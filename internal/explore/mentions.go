@@ -15,20 +15,22 @@ type Mentions struct {
 	Mouse         bool
 }
 
-var mention = regexp.MustCompile(`["'](ui_\w+)|\b(?:KEY_|Key\.)(\w+)|InputEventMouse|InputEventScreenTouch|_mouse_position|MousePosition`)
+var mention = regexp.MustCompile(`["'](ui_\w+)|\b(?:KEY_|Key\.)(\w+)|InputEventKey|InputEventMouse|InputEventScreenTouch|_mouse_position|MousePosition`)
 
 // Mentioned reads a project's scripts, and the scenes that may hold some.
 func Mentioned(dir string, list []projectfs.File) (all Mentions, _ error) {
 	list = slices.DeleteFunc(slices.Clone(list), func(f projectfs.File) bool {
 		return f.Ignored || strings.HasPrefix(f.Path, "addons/stagehand/") || !slices.Contains([]string{".gd", ".cs", ".tscn"}, f.Ext())
 	})
-	each, err := projectfs.Memo(dir, "mentions-1", list, func(_ projectfs.File, data []byte) (m Mentions) {
+	each, err := projectfs.Memo(dir, "mentions-2", list, func(_ projectfs.File, data []byte) (m Mentions) {
 		for _, match := range mention.FindAllStringSubmatch(string(data), -1) {
 			switch {
 			case match[1] != "":
 				m.Actions = append(m.Actions, match[1])
 			case match[2] != "":
 				m.Keys = append(m.Keys, match[2])
+			case match[0] == "InputEventKey": // It may be waiting for any key.
+				m.Keys = append(m.Keys, "K")
 			default:
 				m.Mouse = true
 			}

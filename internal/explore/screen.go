@@ -93,6 +93,30 @@ func (s Screen) moves() []move {
 	return moves
 }
 
+// offers returns an earlier step as it can be played on this screen. In another
+// sequence, its control may have another selector, or it may press what must be avoided.
+func (s Screen) offers(p Played) (_ Played, ok bool) {
+	p.screen = s.key()
+	switch p.Verb {
+	case Wait:
+		return p, true
+	case Action:
+		return p, slices.Contains(s.Actions, p.Target) && (p.Text == "" || slices.Contains(s.Actions, p.Text))
+	case Key:
+		return p, slices.Contains(s.Keys, p.Target)
+	case ClickAt:
+		return p, s.Width > 0
+	}
+	for _, m := range s.moves() {
+		for _, way := range m.ways {
+			if p.Target = way.Target; m.id == p.move && way == p.Step {
+				return p, true
+			}
+		}
+	}
+	return p, false
+}
+
 func (c Control) ways() (ways []Step) {
 	switch c.Use {
 	case "click":

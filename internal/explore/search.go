@@ -94,19 +94,22 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 		} else if outcome.Quit || s.Spent() >= s.Budget {
 			return nil, nil
 		}
-		var next Played
-		if len(played) < len(first) {
-			next, freshFrame, freshStep = first[len(played)], s.Frames, len(played)
+		screen, err := game.Look()
+		if err != nil {
+			return nil, err
+		}
+		next, isLed := Played{}, false
+		if len(first) > 0 {
+			next, isLed = screen.offers(first[0])
+		}
+		if isLed {
+			first, freshFrame, freshStep = first[1:], s.Frames, len(played)
 		} else {
-			screen, err := game.Look()
-			if err != nil {
-				return nil, err
-			}
-			next.Screen = screen.key()
-			here := s.screens[next.Screen]
+			first, next.screen = nil, screen.key()
+			here := s.screens[next.screen]
 			if here == nil {
 				here, isNew = &place{tried: map[string]int{}}, true
-				s.screens[next.Screen] = here
+				s.screens[next.screen] = here
 			}
 			last.ledTo(here)
 			if isNew {
@@ -116,7 +119,7 @@ func (s *Search) episode(first []Played) (*Finding, error) {
 				return nil, nil
 			}
 			before, last = last, s.choose(screen, here, last, !outcome.Refused, isNew)
-			next.Step = last.step
+			next.Step, next.move = last.step, last.move
 		}
 		if outcome, err = game.Play(next.Step); err != nil {
 			return nil, err

@@ -37,7 +37,8 @@ func Shrink(found Finding, start Start) (Finding, error) {
 	return s.best, s.err
 }
 
-// Replay plays steps in a fresh game, as far as the first fault. It returns nil if there is none.
+// Replay plays steps in a fresh game, as far as the first fault, and leaves out
+// those that are not on offer. It returns nil if there is no fault.
 func Replay(steps []Played, start Start) (*Finding, error) {
 	game, outcome, err := start()
 	if err != nil {
@@ -49,10 +50,17 @@ func Replay(steps []Played, start Start) (*Finding, error) {
 		if outcome.Fault != nil || outcome.Quit {
 			break
 		}
-		if outcome, err = game.Play(step.Step); err != nil {
+		screen, err := game.Look()
+		if err != nil {
 			return nil, err
 		}
-		played = append(played, Played{step.Step, outcome, step.Screen})
+		if step, ok := screen.offers(step); ok {
+			if outcome, err = game.Play(step.Step); err != nil {
+				return nil, err
+			}
+			step.Outcome = outcome
+			played = append(played, step)
+		}
 	}
 	if outcome.Fault == nil {
 		return nil, nil
@@ -70,8 +78,11 @@ func nameOf(steps []Played) string {
 
 // try keeps steps if they end in the same fault.
 func (s *shrinker) try(steps []Played) bool {
+	if len(steps) == 0 || s.err != nil || len(s.tried) >= maxTries || s.frames > maxShrinkFrames {
+		return false
+	}
 	name := nameOf(steps)
-	if len(steps) == 0 || s.tried[name] || name == nameOf(s.best.Steps) || s.err != nil || len(s.tried) >= maxTries || s.frames > maxShrinkFrames {
+	if s.tried[name] || name == nameOf(s.best.Steps) {
 		return false
 	}
 	s.tried[name] = true
@@ -110,16 +121,16 @@ func (s *shrinker) guess() {
 	last := all[len(all)-1]
 	// The way leaves each screen by the step that left it last.
 	var way, there []Played
-	for i := 0; all[i].Screen != last.Screen; i++ {
+	for i := 0; all[i].screen != last.screen; i++ {
 		for j := i; j < len(all); j++ {
-			if all[j].Screen == all[i].Screen {
+			if all[j].screen == all[i].screen {
 				i = j
 			}
 		}
 		way = append(way, all[i])
 	}
 	for i, step := range all {
-		if step.Screen == last.Screen && (i == len(all)-1 || all[i+1].Screen == last.Screen) {
+		if step.screen == last.screen && (i == len(all)-1 || all[i+1].screen == last.screen) {
 			there = append(there, step)
 		}
 	}
@@ -133,11 +144,11 @@ func (s *shrinker) guess() {
 			return
 		}
 	}
-	s.try(keeping(all, func(i int, step Played) bool { return len(step.Reached) > 0 || step.Screen != all[i+1].Screen }))
+	s.try(keeping(all, func(i int, step Played) bool { return len(step.Reached) > 0 || step.screen != all[i+1].screen }))
 	// Or else it needs only the time to pass, after the last change of screen.
 	all = s.best.Steps
 	arrival := len(all) - 1
-	for arrival > 0 && all[arrival-1].Screen == last.Screen {
+	for arrival > 0 && all[arrival-1].screen == last.screen {
 		arrival--
 	}
 	if arrival < len(all)-1 {
@@ -147,7 +158,7 @@ func (s *shrinker) guess() {
 
 func waitFor(steps []Played) Played {
 	frames := max(1, framesOf(steps))
-	return Played{Step{Frames: frames}, Outcome{Frames: frames}, steps[0].Screen}
+	return Played{Step: Step{Frames: frames}, Outcome: Outcome{Frames: frames}, screen: steps[0].screen}
 }
 
 func (s *shrinker) with(from, to int, steps ...Played) []Played {

@@ -115,8 +115,8 @@ type Fault struct {
 type Played struct {
 	Step
 	Outcome
-	// Screen is the one on which it was played, if that is known.
-	Screen string
+	// screen is the one on which it was played, and move what it was a way of.
+	screen, move string
 }
 
 // A Finding is a fault and the steps that lead to it.

@@ -101,6 +101,9 @@ func _outside() -> void:
 	dialog.file_selected.connect(func(path: String) -> void: push_error("wrote over ", path))
 	_open("outside", { "Export": dialog.popup_centered, "Online": _go_online })
 	_add(dialog, "Files")
+	var tint := ColorPickerButton.new()
+	tint.text = "Tint"
+	_add(tint, "Tint")
 
 
 func _go_online() -> void:
@@ -119,6 +122,6 @@ func _open(title: String, buttons: Dictionary) -> void:
 		_add(button, text)
 
 
-func _add(control: Control, title: String) -> void:
-	control.name = title
-	add_child(control)
+func _add(node: Node, title: String) -> void:
+	node.name = title
+	add_child(node)

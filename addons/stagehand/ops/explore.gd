@@ -111,7 +111,11 @@ static func _control(node: Node, use: Dictionary) -> Dictionary:
 
 static func _use_of(node: Node, avoided: Array) -> Dictionary:
 	var parent := node.get_parent()
+	if node is Control and not (GuiAim.listens(node) or node is SpinBox or node is TabContainer or node is RichTextLabel):
+		return {}
 	if node is ScrollBar or node is LineEdit and parent is SpinBox or node is TabBar and parent is TabContainer:
+		return {}
+	if not (node is Slider or node is SpinBox) and _is_in_color_picker(node):
 		return {}
 	if node is LineEdit or node is TextEdit:
 		return { "use": "fill", "room": node.max_length if node is LineEdit else 0 }
@@ -126,6 +130,13 @@ static func _use_of(node: Node, avoided: Array) -> Dictionary:
 		return { "use": "select", "items": items }
 	var is_widget: bool = host != null and not (node is BaseButton and host.item_count == 0)
 	return {} if is_widget or node is Control and not (GuiAim.listens(node) and GuiAim.takes_mouse(node)) else { "use": "click" }
+
+
+## Its buttons read the desktop and write palettes, and one crashes a headless engine.
+static func _is_in_color_picker(node: Node) -> bool:
+	while node and not node is ColorPicker:
+		node = node.get_parent()
+	return node != null
 
 
 static func _items(host: Node, avoided: Array) -> Array:
@@ -162,7 +173,7 @@ static func _add_presses(screen: Dictionary, windows: Array, avoided: Array) -> 
 		keys.Enter = _key_event("Enter")
 	# The interface would pass these on to what has the focus, or to a shortcut.
 	var hosts := avoided.map(Bounds.node_of)
-	var is_guarded := focused != null and _is_avoided(focused, hosts) or hosts.any(windows.has)
+	var is_guarded := focused != null and _is_avoided(focused, hosts) or hosts.any(func(host: Node) -> bool: return host is Window and host.visible)
 	var shortcuts := avoided.filter(func(other: Object) -> bool: return other is BaseButton and other.shortcut != null)
 	var is_free := func(event: InputEvent) -> bool:
 		return not (shortcuts.any(func(button: BaseButton) -> bool: return button.shortcut.matches_event(event))
