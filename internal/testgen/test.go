@@ -105,7 +105,7 @@ func (t *Test) Check(replace bool) error {
 	for file, parsed := range t.neighbours() {
 		for _, declaration := range parsed.Decls {
 			if f, isFunc := declaration.(*ast.FuncDecl); isFunc && f.Name.Name == "Test"+t.Name && file != t.File() {
-				return fmt.Errorf("Test%s %w in %s", t.Name, ErrExists, file)
+				return fmt.Errorf("the function Test%s %w in %s", t.Name, ErrExists, file)
 			}
 		}
 	}
