@@ -16,6 +16,23 @@ func names(l *Locator) []string {
 	return found
 }
 
+func TestATextIsFoundOnTheFrameThatItChanges(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "menu")
+	for _, tc := range []struct {
+		change string
+		want   int
+	}{
+		{"null", 0}, {`$Menu/Score.set_text("Grüß Gott")`, 1}, {`TranslationServer.set_locale("de")`, 2},
+		{`$Menu/Score.set_text("")`, 1}, {`$Menu/Greeting.set_auto_translate_mode(Node.AUTO_TRANSLATE_MODE_DISABLED)`, 0},
+	} {
+		game.Find("name:Main").Eval(tc.change)
+		assert.Equal(t, tc.want, game.Find("text:grüß").Count(), tc.change)
+	}
+	game.Find("name:Menu").Eval("move_child($Back2, 0)")
+	assert.Equal(t, "Back2", game.Find("text:Back").First().Get("name").String())
+}
+
 func TestSelectors(t *testing.T) {
 	t.Parallel()
 	game := headless(t, "menu")

@@ -21,10 +21,11 @@ class Entry:
 
 
 ## Returns what [param find] does, which must be nodes that [param belongs] accepts, in tree order.
-static func list(key: Array, find: Callable, belongs: Callable) -> Array:
+## Without [param ordered], nodes that have moved since may be out of place; see [method sorted].
+static func list(key: Array, find: Callable, belongs: Callable, ordered: bool = true) -> Array:
 	_changes = 0
 	var entry: Entry = _lists.get(key)
-	if entry == null or entry.version != _version and not _is_in_order(entry.nodes):
+	if entry == null or ordered and entry.version != _version and not _is_in_order(entry.nodes):
 		entry = Entry.new()
 		entry.nodes = find.call()
 		entry.belongs = belongs
@@ -34,6 +35,13 @@ static func list(key: Array, find: Callable, belongs: Callable) -> Array:
 		_watch(true)
 	entry.version = _version
 	return entry.nodes
+
+
+static func sorted(nodes: Array) -> Array:
+	if not _is_in_order(nodes):
+		nodes = nodes.duplicate()
+		nodes.sort_custom(func(a: Node, b: Node) -> bool: return b.is_greater_than(a))
+	return nodes
 
 
 static func _is_in_order(nodes: Array) -> bool:

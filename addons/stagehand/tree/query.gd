@@ -4,6 +4,7 @@ extends RefCounted
 const Loader := preload("../core/loader.gd")
 const Coercion := preload("../core/coercion.gd")
 const Index := preload("index.gd")
+const Sieve := preload("sieve.gd")
 const Shown := preload("shown.gd")
 
 ## The part that matches every node and item that shows a text.
@@ -19,6 +20,9 @@ static var unknown_class := ""
 static var root: Window = (Engine.get_main_loop() as SceneTree).root
 static var _scripts := {}
 static var _regexes := {}
+## Whether the nodes of each engine class have a text.
+static var _textual := {}
+static var _sieve := Sieve.new()
 
 
 ## Returns every match, in tree order.
@@ -62,7 +66,7 @@ static func best(parts: Array) -> Array:
 ## Lists the nodes below [param scope] of an engine class whose names match a glob.
 static func below(scope: Node, type: String = "", glob: String = "*") -> Array:
 	var belongs := func(node: Node) -> bool: return (type.is_empty() or node.is_class(type)) and node.name.match(glob)
-	return Index.list([scope, type, glob], scope.find_children.bind(glob, type, true, false), belongs)
+	return Index.list([scope, type, glob], scope.find_children.bind("" if glob == "*" else glob, type if type else "Node" if glob == "*" else "", true, false), belongs)
 
 
 static func _is_node(target: Object) -> bool:
@@ -131,10 +135,12 @@ static func _search(scope: Node, part: Dictionary) -> Array:
 			var rest := NodePath("." + value.trim_prefix(value.get_slice("/", 0)))
 			return named.map(func(n: Node) -> Node: return n.get_node_or_null(rest)).filter(is_instance_valid)
 		"text", "exact", "role":
-			var nodes := below(scope) if part.kind == "role" else _below_that(scope, _has_text)
+			var nodes := below(scope) if part.kind == "role" else _with_text(scope)
 			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0) and not part.stored:
-				nodes = _with_word(nodes, value.get_slice(" ", 0))
-			if _has_items(scope) or _below_that(scope, _has_items):
+				nodes = _sieve.sift(nodes, value.get_slice(" ", 0))
+			if part.kind != "role":
+				nodes = Index.sorted(nodes) # Checking the order of all texts costs more than reading them.
+			if _has_items(scope) or Index.list([scope, &"items"], func() -> Array: return Index.sorted(_with_text(scope).filter(_has_items)), _has_items):
 				nodes = _items().mingle(scope, nodes)
 			return nodes.filter(_matches.bind(part))
 	return below(scope).filter(_matches.bind(part))
@@ -197,21 +203,26 @@ static func _flat_text(target: Object) -> String:
 	return Shown.label(target).strip_edges().replace("\n", " ")
 
 
-static func _below_that(scope: Node, belongs: Callable) -> Array:
-	return Index.list([scope, belongs], func() -> Array: return below(scope).filter(belongs), belongs)
+static func _with_text(scope: Node) -> Array:
+	return Index.list([scope, &"text"], _list_texts.bind(scope), _has_text, false)
+
+
+## Asking each node costs twice as much as asking once for each class.
+static func _list_texts(scope: Node) -> Array:
+	var textual := _textual
+	var found := []
+	for node: Node in below(scope):
+		var has_text: Variant = _has_text(node) if node.get_script() else textual.get(node.get_class())
+		if has_text == null:
+			has_text = _has_text(node)
+			textual[node.get_class()] = has_text
+		if has_text:
+			found.append(node)
+	return found
 
 
 static func _has_text(node: Node) -> bool:
 	return &"text" in node or &"title" in node or _has_items(node)
-
-
-## Rules out most labels and buttons at a fraction of the cost of a full comparison.
-static func _with_word(nodes: Array, word: String) -> Array:
-	var left := []
-	for node: Node in nodes:
-		if not (node is Label or node is Button) or node.atr(node.text).containsn(word):
-			left.append(node)
-	return left
 
 
 ## Returns "" for a node that has no items.
