@@ -4,10 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// BenchmarkExplore includes the starts of the copies. The target is 50.
+// BenchmarkExplore includes the starts of the copies.
 func BenchmarkExplore(b *testing.B) {
 	for _, name := range []string{dodge, platformer, squash} {
 		b.Run(name, func(b *testing.B) {
@@ -16,7 +17,7 @@ func BenchmarkExplore(b *testing.B) {
 			for b.Loop() {
 				played += game.Explore().GameTime
 			}
-			b.ReportMetric(float64(played)/float64(b.Elapsed()), "x-real-time")
+			gametest.AtLeast(b, 50, float64(played)/float64(b.Elapsed()), "x-real-time")
 		})
 	}
 }
