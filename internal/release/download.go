@@ -8,9 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,15 +15,16 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/download"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 )
 
 const (
-	sumsFile   = "SHA512-SUMS.txt"
-	maxSums    = 1 << 20
-	maxArchive = 1 << 30
-	// patience is how long a server may send nothing.
-	patience = time.Minute
+	sumsFile    = "SHA512-SUMS.txt"
+	maxSums     = 1 << 20
+	maxArchive  = 1 << 30
+	maxUnpacked = 2 << 30
+	maxEntries  = 10_000
 )
 
 // Install returns the path of the build's engine in the cache. Unless it is
@@ -59,7 +57,7 @@ func (b Build) Install(ctx context.Context, source string, progress func(size in
 	if err := b.download(ctx, strings.TrimRight(source, "/")+"/"+b.Tag+"/", archive, progress); err != nil {
 		return "", err
 	}
-	if err := unpack(ctx, archive, unpacked); err != nil {
+	if err := download.Unpack(ctx, archive, unpacked, maxEntries, maxUnpacked); err != nil {
 		return "", fmt.Errorf("cannot unpack %s: %w", b.Archive, err)
 	}
 	program := b.programIn(unpacked)
@@ -112,66 +110,10 @@ func (b Build) download(ctx context.Context, folder, to string, progress func(in
 	return nil
 }
 
-// checkTransport refuses plain HTTP, over which the checksums could be forged along with the archive.
-func checkTransport(u *url.URL) error {
-	if u.Scheme == "https" || u.Scheme == "http" && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()) {
-		return nil
-	}
-	return errors.New("only https is accepted, or http on this machine")
-}
-
-var client = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
-	if len(via) >= 10 {
-		return errors.New("too many redirects")
-	}
-	return checkTransport(next.URL)
-}}
-
-func fetch(ctx context.Context, address string, limit int64, open func(size int64) io.Writer) (err error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stalled := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server sent nothing for %v", patience)) })
-	defer stalled.Stop()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if failed, ok := errors.AsType[*url.Error](err); ok {
-			err = failed.Err
-		}
-		if err != nil {
-			err = fmt.Errorf("cannot download %s: %w", request.URL.Redacted(), err)
-		}
-	}()
-	if err := checkTransport(request.URL); err != nil {
-		return err
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	tooLarge := fmt.Errorf("it is larger than %d MiB", limit>>20)
-	switch {
-	case response.StatusCode == http.StatusNotFound:
-		return errors.New("it is not there: check that this version has been released")
-	case response.StatusCode != http.StatusOK:
-		return fmt.Errorf("the server answered %s", response.Status)
-	case response.ContentLength > limit:
-		return tooLarge
-	}
-	size, err := io.Copy(io.MultiWriter(open(response.ContentLength), postponer{stalled}), io.LimitReader(response.Body, limit+1))
-	if size > limit {
-		return tooLarge
+func fetch(ctx context.Context, address string, limit int64, open func(size int64) io.Writer) error {
+	err := download.Client{}.Get(ctx, address, limit, open)
+	if errors.Is(err, download.ErrNotThere) {
+		return fmt.Errorf("%w: check that this version has been released", err)
 	}
 	return err
-}
-
-// A postponer restarts its timer on each write.
-type postponer struct{ timer *time.Timer }
-
-func (p postponer) Write(data []byte) (int, error) {
-	p.timer.Reset(patience)
-	return len(data), nil
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -159,15 +158,5 @@ func TestAFailedInstallLeavesNothing(t *testing.T) {
 			left, _ := filepath.Glob(filepath.Join(cache, "*", "*"))
 			assert.Equal(t, []string{filepath.Join(cache, shelf, ".lock")}, left)
 		})
-	}
-}
-
-func TestPlainHTTPIsOnlyForThisMachine(t *testing.T) {
-	for address, ok := range map[string]bool{
-		"https://mirror.example": true, "http://[::1]:1": true, "http://mirror.example": false, "file:///x": false,
-	} {
-		parsed, err := url.Parse(address)
-		require.NoError(t, err)
-		assert.Equal(t, ok, client.CheckRedirect(&http.Request{URL: parsed}, nil) == nil, address)
 	}
 }

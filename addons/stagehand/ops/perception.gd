@@ -171,6 +171,6 @@ static func _report(args: Dictionary, checked: int, found: Array) -> Dictionary:
 	var listed := found.slice(0, args.limit).map(func(entry: Array) -> Dictionary:
 		return {
 			"path": str(entry[0].get_path()), "class": Shown.class_of(entry[0]), "position": _position(entry[0], entry[4]),
-			"other": str(entry[1].get_path()) if entry[1] else "", "distance": snappedf(entry[2], 0.001), "state": entry[3],
+			"other": str(entry[1].get_path()) if entry[1] else "", "distance": roundf(entry[2] * 1000.0) / 1000.0, "state": entry[3],
 		})
 	return { "code": "ok", "value": { "checked": checked, "counts": counts, "found": listed, "omitted": found.size() - listed.size() } }

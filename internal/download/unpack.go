@@ -1,4 +1,4 @@
-package release
+package download
 
 import (
 	"archive/zip"
@@ -10,13 +10,9 @@ import (
 	"path/filepath"
 )
 
-const (
-	maxUnpacked = 2 << 30
-	maxEntries  = 10_000
-)
-
-// unpack checks the whole list of an archive before it writes anything.
-func unpack(ctx context.Context, archive, dir string) error {
+// Unpack writes the files of a zip to dir, unless there are more than maxEntries or
+// they hold more than maxUnpacked bytes. It checks the whole list before it writes anything.
+func Unpack(ctx context.Context, archive, dir string, maxEntries int, maxUnpacked int64) error {
 	reader, err := zip.OpenReader(archive)
 	if err != nil {
 		return err
@@ -33,7 +29,7 @@ func unpack(ctx context.Context, archive, dir string) error {
 		case !file.Mode().IsRegular() && !file.Mode().IsDir():
 			return fmt.Errorf("%q is neither a file nor a folder", file.Name)
 		case file.UncompressedSize64 > room: // The zip package holds a file to its stated size.
-			return fmt.Errorf("it holds more than %d GiB", maxUnpacked>>30)
+			return fmt.Errorf("it holds more than %g GiB", float64(maxUnpacked)/(1<<30))
 		}
 		room -= file.UncompressedSize64
 	}
