@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"encoding/json"
 	"fmt"
 	"image"
 	"math"
@@ -26,6 +27,15 @@ type Finding struct {
 	Other string `json:"other,omitempty"`
 	// Distance is how deep it is sunk, how high it floats, or how far it is from the camera.
 	Distance float64 `json:"distance,omitempty"`
+}
+
+// MarshalJSON writes the position as the values of a [NodeState] have it.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	type plain Finding
+	return json.Marshal(struct {
+		plain
+		Position any `json:"position"`
+	}{plain(f), variant.Data(f.Position)})
 }
 
 // String words the finding.

@@ -83,9 +83,28 @@ func perceiveBodies(t *testing.T, game *Game) {
 		put(x, 5.8, 0)
 		assert.Equal(t, map[string]string{"Hero": "overlapping " + ground}, summed(hero.Overlaps(0.05, 10)))
 	}
+	for _, kind := range []string{"mesh", "HeightMapShape3D", "WorldBoundaryShape3D"} {
+		game.Find("name:Main").Call("add_deck", kind)
+		put(60, 10.5, 0)
+		hero.Expect().Within(0).ToBeGrounded(0.05)
+		hero.Expect().Within(0).ToHaveNoOverlaps(0.05)
+		put(60, 10.3, 0)
+		assert.Equal(t, map[string]string{"Hero": "overlapping Deck"}, summed(hero.Overlaps(0.05, 10)), kind)
+		assert.Contains(t, summed(game.Find("name:Deck").Overlaps(0.05, 10)), "Deck", kind)
+		game.Find("name:Deck").Call("queue_free")
+		game.Step(1)
+	}
+	game.Find("name:Ghost").Expect().Within(0).ToHaveNoOverlaps(0.05) // It has exceptions for freed bodies now.
 	put(20, 9, 0)
 	game.Find("name:Ghost").Set("position", Vector3{X: 20.5, Y: 9})
 	assert.Equal(t, 2, game.Floating(0.05, 0).Omitted, "two bodies in the air do not hold each other up")
+
+	game.Find("name:Wall").Set("position.y", 9)
+	game.Find("name:Main").Call("crowd", 2500, 1.5)
+	for _, name := range []string{"Extra0", "Extra1250", "Extra2499"} {
+		game.Find("name:"+name).Set("position.y", 0.2)
+	}
+	assert.Equal(t, map[string]int{"overlapping": 3}, game.Find("name:Floor").Overlaps(0.05, 0).Counts)
 
 	game.Find("name:Main").Call("crowd", 100, 0.0)
 	found = game.Overlaps(0.05, 3)

@@ -44,6 +44,15 @@ func add_flat_notifier() -> void:
 	add_child(notifier)
 
 
+## Adds a floor of another kind at the height 10, which the ghost passes through.
+func add_deck(kind: String) -> void:
+	var deck := _body(StaticBody3D.new(), "Deck", Vector3(60, 10, 0))
+	var plane := PlaneMesh.new()
+	plane.size = Vector2(4, 4)
+	deck.get_child(0).shape = plane.create_trimesh_shape() if kind == "mesh" else ClassDB.instantiate(kind)
+	$Ghost.add_collision_exception_with(deck)
+
+
 ## Adds cubes in rows, [param step] apart.
 func crowd(count: int, step: float) -> void:
 	for i: int in count:

@@ -23,7 +23,10 @@ static func picture(camera: Camera3D, mode: RenderingServer.ViewportDebugDraw) -
 	RenderingServer.viewport_set_debug_draw(rid, mode)
 	RenderingServer.viewport_set_update_mode(rid, RenderingServer.VIEWPORT_UPDATE_ALWAYS)
 	RenderingServer.viewport_set_active(rid, true)
-	_draw_without(viewports.keys().filter(_can_sit_out.bind(shown)), NO_TIME)
+	# Temporal antialiasing shifts the view by the number of draws so far, in a cycle of this length.
+	var is_jittered := not _draws_itself and viewports.keys().any(func(viewport: Viewport) -> bool: return viewport.use_taa)
+	for i: int in WARM_UP_DRAWS if is_jittered else 1:
+		_draw_without(viewports.keys().filter(_can_sit_out.bind(shown)), NO_TIME)
 	var image := RenderingServer.texture_2d_get(RenderingServer.viewport_get_texture(rid))
 	RenderingServer.free_rid(rid)
 	image.convert(Image.FORMAT_RGBA8)

@@ -20,6 +20,7 @@ const FARTHEST := 1000.0
 var _stage: Stage
 var _bodies: Dictionary
 var _nodes: Array
+var _shape_count: int
 var _query := PhysicsShapeQueryParameters3D.new()
 
 
@@ -33,6 +34,7 @@ func _init(world: World3D) -> void:
 	for node: Node3D in Query.below(Query.root, "GridMap") + Query.below(Query.root, "CSGShape3D"):
 		if node.get_world_3d() == world:
 			pieces.append_array(_cells(node) if node.is_class("GridMap") else _carved(node))
+	_shape_count = pieces.size()
 	_stage = Stage.new(pieces, true)
 	_bodies = _stage.bodies_by_node()
 
@@ -59,7 +61,8 @@ static func convex_shapes(body: PhysicsBody3D) -> Array:
 func overlaps(subjects: Dictionary, tolerance: float) -> Array:
 	var pairs := {}
 	var askers := subjects.keys()
-	if askers.any(func(body: PhysicsBody3D) -> bool: return convex_shapes(body).size() < Shapes.shapes_of(body).size()):
+	# A subject cannot ask if it is hollow, nor hear of all that it touches in a large crowd.
+	if _shape_count > Stage.MAX_HITS or askers.any(func(body: PhysicsBody3D) -> bool: return convex_shapes(body).size() < Shapes.shapes_of(body).size()):
 		askers += _nodes.filter(func(body: PhysicsBody3D) -> bool: return not subjects.has(body))
 	for body: PhysicsBody3D in askers:
 		for entry: Array in convex_shapes(body):
@@ -89,10 +92,11 @@ func floating(subjects: Dictionary, gap: float) -> Array:
 	var met := subjects.duplicate()
 	while pending:
 		var body: PhysicsBody3D = pending.pop_back()
-		for other: Node3D in _carriers(body, gap):
-			if not (subjects.has(other) or moves(other)):
-				held[body] = true
-				break
+		var carriers := _carriers(body, gap)
+		if carriers.any(func(other: Node3D) -> bool: return not (subjects.has(other) or moves(other))):
+			held[body] = true
+			continue
+		for other: Node3D in carriers:
 			carried.get_or_add(other, []).append(body)
 			if not met.has(other):
 				met[other] = true
@@ -181,7 +185,14 @@ static func _down(body: PhysicsBody3D) -> Vector3:
 static func _collide(body: PhysicsBody3D, other: Node3D) -> bool:
 	if not (body.collision_mask & other.collision_layer or other.collision_mask & body.collision_layer):
 		return false
-	return not (other is PhysicsBody3D and (other in body.get_collision_exceptions() or body in other.get_collision_exceptions()))
+	if not other is PhysicsBody3D:
+		return true
+	# Listing the exceptions raises an error for each whose body has been freed.
+	var was_printing := Engine.print_error_messages
+	Engine.print_error_messages = false
+	var excepted: bool = other in body.get_collision_exceptions() or body in other.get_collision_exceptions()
+	Engine.print_error_messages = was_printing
+	return not excepted
 
 
 static func _cells(map: Node3D) -> Array:

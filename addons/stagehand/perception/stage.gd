@@ -9,7 +9,9 @@ const PER_BODY := 32
 const EVERY := 1
 ## The layer of the one body that [method contacts] asks about.
 const SINGLED_OUT := 2
-const MAX_HITS := 256
+const FEW_HITS := 64
+## Godot Physics looks at no more shapes than this for one query.
+const MAX_HITS := 2048
 const MAX_CONTACTS := 64
 
 var state: PhysicsDirectSpaceState3D
@@ -57,7 +59,8 @@ func ray(from: Vector3, to: Vector3) -> Dictionary:
 func touching(query: PhysicsShapeQueryParameters3D) -> Dictionary:
 	var bodies := {}
 	query.collision_mask = EVERY
-	for hit: Dictionary in state.intersect_shape(query, MAX_HITS):
+	var hits := state.intersect_shape(query, FEW_HITS)
+	for hit: Dictionary in hits if hits.size() < FEW_HITS else state.intersect_shape(query, MAX_HITS):
 		bodies[hit.rid] = _owners[hit.rid][0]
 	return bodies
 
