@@ -256,7 +256,10 @@ func TestPerceptionInAnAttachedGame(t *testing.T) {
 		assert.Zero(t, reds(game.DebugScreenshot(Lighting)))
 		game.Step(2)
 		assert.Empty(t, decoded[[]string](main.Get("heard")))
+		main.Set("leaving", true)
 	})
+	assert.Zero(t, started.exitCode(time.Minute))
+	assert.NotRegexp(t, "ERROR|leaked", started.Output())
 }
 
 func BenchmarkPerception(b *testing.B) {

@@ -2,6 +2,10 @@ extends Node3D
 ## A yard with one case of each thing that 3D perception tells apart.
 
 var heard: Array[String] = []
+var leaving := false:
+	set(value):
+		leaving = value
+		get_tree().create_timer(0.5).timeout.connect(get_tree().quit)
 var _cube := BoxMesh.new()
 var _cube_shape := BoxShape3D.new()
 

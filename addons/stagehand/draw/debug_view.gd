@@ -2,7 +2,7 @@ extends "drawing.gd"
 ## Draws what a camera sees in one of the renderer's debug views.
 ##
 ## It is drawn into a viewport of its own, which only the rendering server knows of. The game's
-## viewports keep their pictures, and what their effects have built up.
+## viewports keep their pictures and their settings.
 
 const Bounds := preload("../tree/bounds.gd")
 
@@ -23,10 +23,7 @@ static func picture(camera: Camera3D, mode: RenderingServer.ViewportDebugDraw) -
 	RenderingServer.viewport_set_debug_draw(rid, mode)
 	RenderingServer.viewport_set_update_mode(rid, RenderingServer.VIEWPORT_UPDATE_ALWAYS)
 	RenderingServer.viewport_set_active(rid, true)
-	# Temporal antialiasing shifts the view by the number of draws so far, in a cycle of this length.
-	var is_jittered := not _draws_itself and viewports.keys().any(func(viewport: Viewport) -> bool: return viewport.use_taa)
-	for i: int in WARM_UP_DRAWS if is_jittered else 1:
-		_draw_without(viewports.keys().filter(_can_sit_out.bind(shown)), NO_TIME)
+	_draw_without(viewports.keys().filter(_can_sit_out.bind(shown)), NO_TIME)
 	var image := RenderingServer.texture_2d_get(RenderingServer.viewport_get_texture(rid))
 	RenderingServer.free_rid(rid)
 	image.convert(Image.FORMAT_RGBA8)
