@@ -214,7 +214,6 @@ func TestDebugScreenshots(t *testing.T) {
 			game.Find("name:Sun").Set("rotation_degrees", Vector3{X: -40})
 			game.Find("name:Crate").Set("freeze", true)
 			game.Find("name:Stacked").Set("freeze", true)
-			game.Screenshot() // On Mobile, a game's first picture differs from the next.
 			game.Step(2)
 			usual := game.Screenshot()
 			require.Greater(t, reds(usual), 100)

@@ -130,7 +130,6 @@ func TestCheapFramesMatchFullDrawing(t *testing.T) {
 	for _, name := range []string{dodge, platformer, squash} {
 		t.Run(name, func(t *testing.T) {
 			full, cheap, headless := launch(t, name, stagehand.DrawEveryFrame()), launch(t, name), launch(t, name, stagehand.Headless())
-			const state = `str(find_children("*", "", true, false).map(func(n): return [n.name, n.get("position")]))`
 			for _, game := range []*stagehand.Game{full, cheap, headless} {
 				if name == dodge {
 					game.Find("text:Start").Click()
@@ -138,9 +137,9 @@ func TestCheapFramesMatchFullDrawing(t *testing.T) {
 				game.ActionDown("move_left")
 			}
 			for frame := range 420 {
-				want := full.Step(1).Eval(state).String()
-				require.Equal(t, want, cheap.Step(1).Eval(state).String(), "frame %d", frame)
-				require.Equal(t, want, headless.Step(1).Eval(state).String(), "headless, frame %d", frame)
+				want := full.Step(1).Eval(everyNode).String()
+				require.Equal(t, want, cheap.Step(1).Eval(everyNode).String(), "frame %d", frame)
+				require.Equal(t, want, headless.Step(1).Eval(everyNode).String(), "headless, frame %d", frame)
 				if frame%140 == 139 {
 					diff := visual.Compare(full.Screenshot(), cheap.Screenshot())
 					assert.True(t, diff.Match(), "frame %d: %v", frame, diff)

@@ -11,6 +11,8 @@ const Lifeline := preload("../core/lifeline.gd")
 
 ## An effect that builds up over frames gets this many draws before a screenshot.
 const WARM_UP_DRAWS := 16
+## Six faces, and then the levels of roughness.
+const DRAWS_FOR_A_PROBE := 16
 ## The renderer moves particles on by a millisecond for a step of exactly zero.
 const NO_TIME := 1e-30
 ## How often a window that stands still answers its desktop.
@@ -105,6 +107,8 @@ static func draw_picture() -> void:
 	_catch_up()
 	_restore()
 	var frozen := viewports.keys().filter(_accumulates)
+	if Census.probes and not Loader.config.draw_all:
+		_finish_probes(frozen)
 	var draws := 1
 	if viewports.keys().any(_waits_to_be_seen):
 		draws = 3
@@ -112,6 +116,21 @@ static func draw_picture() -> void:
 		draws = WARM_UP_DRAWS
 	for i: int in draws:
 		_draw_without(frozen, NO_TIME)
+	if RenderingServer.get_rendering_device() and Loader.module("draw/pipelines").finish():
+		_draw_without(frozen, NO_TIME)
+
+
+## The renderer takes several draws for each reflection probe in view, and does one probe at a
+## time. That needs the whole scene, but not the window's pixels.
+static func _finish_probes(frozen: Array) -> void:
+	var size: Vector2i = Loader.module("tree/bounds").pixel_size(_root)
+	var small := (size / 8).maxi(32)
+	RenderingServer.viewport_set_size(_root.get_viewport_rid(), small.x, small.y)
+	for i: int in DRAWS_FOR_A_PROBE * Census.probes.size():
+		_draw_without(frozen, NO_TIME)
+		if not RenderingServer.has_changed():
+			break
+	RenderingServer.viewport_set_size(_root.get_viewport_rid(), size.x, size.y)
 
 
 ## Does for a frozen game what the engine's debugger does at a breakpoint, so that the desktop does
@@ -234,7 +253,7 @@ static func _builds_up() -> bool:
 		var camera := viewport.get_camera_3d()
 		if camera:
 			var environment := camera.environment if camera.environment else viewport.find_world_3d().environment
-			if viewport.use_taa or Census.probes or environment and (environment.sdfgi_enabled or environment.volumetric_fog_enabled):
+			if viewport.use_taa or environment and (environment.sdfgi_enabled or environment.volumetric_fog_enabled):
 				return true
 	return false
 

@@ -21,6 +21,11 @@ static func outline(args: Dictionary) -> Dictionary:
 
 
 static func _add(target: Object, depth: int, entries: Array) -> void:
+	# Most of a large tree is the world, whose nodes have nothing to say.
+	if target is Node2D and not target.get_script() or target is Node3D and not (target is Label3D or target.get_script()):
+		for child: Node in target.get_children():
+			_add(child, depth, entries)
+		return
 	if Shown.is_visible(target) and target != Query.root:
 		var entry := entry_of(target)
 		if entry.name or not entry.role in SILENT:
