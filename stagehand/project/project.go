@@ -105,7 +105,7 @@ func local(res string) string { return filepath.FromSlash(strings.TrimPrefix(res
 
 func (p *Project) onDisk(res string) string { return filepath.Join(p.dir, local(res)) }
 
-func (p *Project) exists(res string) bool {
+func (p *Project) has(res string) bool {
 	_, err := os.Stat(p.onDisk(res))
 	return err == nil
 }

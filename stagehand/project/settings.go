@@ -1,8 +1,13 @@
 package project
 
 import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 )
 
@@ -97,4 +102,65 @@ func texts(value string) (list []string) {
 		}
 	}
 	return list
+}
+
+// SetSettings works out a change to project.godot. The values of the settings
+// that the engine defines are checked, and any other name is a note.
+func (p *Project) SetSettings(ctx context.Context, settings Properties) (*Change, error) {
+	old, file, err := p.readSettings()
+	if err != nil {
+		return nil, err
+	}
+	e := &edit{survey: p.survey()}
+	if err := e.askEngine(ctx); err != nil {
+		return nil, err
+	}
+	lines := map[string]int{}
+	for name, entry := range file.Settings() {
+		lines[name] = entry.Line
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		value, err := e.setting(name, settings[name], lines[name])
+		if err != nil {
+			return nil, placed(about(name, err), old.path, lines[name])
+		}
+		file.SetSetting(name, value)
+	}
+	c, err := p.change(old, file.Bytes())
+	if err == nil {
+		c.Notes = e.notes
+	}
+	return c, err
+}
+
+var (
+	settingName = regexp.MustCompile(`^\w+/[^\x00-\x1f]+$`)
+	// openSections are those whose keys a project chooses, with the type of their values.
+	openSections = map[string]string{"autoload": "String", "input": "Dictionary", "global_group": "String", "shader_globals": "Dictionary", "editor_plugins": "PackedStringArray"}
+)
+
+// setting returns a value as the file should have it, or "" to remove it.
+func (e *edit) setting(name string, given any, line int) (string, error) {
+	if !settingName.MatchString(name) {
+		return "", ErrInvalid.errorf(`the name of a setting starts with its section, as in "application/config/name"`)
+	}
+	if given == nil {
+		return "", nil
+	}
+	section, _, _ := strings.Cut(name, "/")
+	plain, _, _ := strings.Cut(name, ".") // What follows is a feature, as in "mobile".
+	want, names := classes.Property{Type: openSections[section]}, []string{}
+	for _, known := range e.classes.Settings {
+		if names = append(names, known.Name); known.Name == plain {
+			want = known
+		}
+	}
+	if want == (classes.Property{}) && line == 0 {
+		e.note(0, "%s is not one of the engine's settings%s", name, hint(name, names))
+	}
+	v, err := e.value(given, want, nil)
+	if file := strings.TrimPrefix(v.Text, "*"); err == nil && strings.HasPrefix(file, scheme) && !e.has(file) {
+		e.note(line, "%s names %s, which does not exist", name, file)
+	}
+	return v.String(), err
 }
