@@ -13,7 +13,8 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// Parse reads a scene or a resource. Its error is a [*SyntaxError].
+// Parse reads a scene or a resource. Its error is a [*SyntaxError], and comes
+// with what precedes the fault, which is only to be read.
 func Parse(text string) (*File, error) { return parse(text, false) }
 
 // ParseSettings reads a file such as project.godot, whose headers are plain
@@ -128,7 +129,7 @@ func parse(text string, settings bool) (*File, error) {
 			err = p.property(&f.Sections[len(f.Sections)-1].Props, start)
 		}
 		if err != nil {
-			return nil, err
+			return f, err
 		}
 		start = p.at
 	}

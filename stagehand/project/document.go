@@ -77,6 +77,8 @@ func (d *document) index() error {
 				return ErrSyntax.at(d.path, s.Line, "the node has no name")
 			case (parent == "") != (len(d.nodes) == 0):
 				return ErrSyntax.at(d.path, s.Line, "the first node must have no parent, and every other must have one")
+			case path.IsAbs(at) || !within(at, "."):
+				return ErrSyntax.at(d.path, s.Line, "the parent %q is not in the scene", parent)
 			case d.byPath[at] != nil:
 				return ErrSyntax.at(d.path, s.Line, "the node %q is on line %d already", at, d.byPath[at].Line)
 			}
@@ -123,6 +125,17 @@ func (d *document) references(s *gdtext.Section, found func(resource *gdtext.Sec
 // owned reports whether a section makes its node, and does not just override one of another scene.
 func owned(s *gdtext.Section) bool { return s != nil && (s.Attrs.Find("type") != nil || isInstance(s)) }
 
+// maker returns the nearest of a node and its ancestors that this scene makes.
+func (d *document) maker(at string) string {
+	for at != "." && !owned(d.byPath[at]) {
+		at = parentOf(at)
+	}
+	return at
+}
+
+// parentOf reaches "." in the end, whatever a file gives for a path.
+func parentOf(at string) string { return path.Dir(strings.TrimPrefix(at, "/")) }
+
 func isInstance(s *gdtext.Section) bool {
 	return s != nil && (s.Attrs.Find("instance") != nil || s.Attrs.Find("instance_placeholder") != nil)
 }
@@ -138,7 +151,7 @@ func within(at, top string) bool {
 // relative returns the path that leads from one node to another.
 func relative(from, to string) string {
 	up := ""
-	for ; !within(to, from) && from != "."; from = path.Dir(from) {
+	for ; !within(to, from) && from != "."; from = parentOf(from) {
 		up += "../"
 	}
 	if from != "." {

@@ -3,6 +3,7 @@ package project
 import (
 	"slices"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/editors"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 )
 
@@ -11,8 +12,11 @@ func (p *Project) refuseIfOpen(res string) error {
 	if ext := extension(res); ext != ".tscn" && ext != ".scn" {
 		return nil
 	}
-	open := p.scenesInLayout()
-	if slices.ContainsFunc(open, func(name string) bool {
+	open, err := editors.OpenScenes(p.dir)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(append(open, p.scenesInLayout()...), func(name string) bool {
 		resolved, _ := p.Resolve(name)
 		return resolved == res
 	}) {
@@ -28,8 +32,10 @@ func (p *Project) scenesInLayout() []string {
 	if err != nil {
 		return nil
 	}
+	// An editor with the plugin says itself what is open, and does so sooner.
+	hasPlugin := func(pid string) bool { return p.has(scheme + p.dataDir() + "/stagehand_editors/" + pid + ".json") }
 	for name, e := range layout.Settings() {
-		if name == "EditorNode/open_scenes" && editorRunsIn(p.dir) {
+		if name == "EditorNode/open_scenes" && editorRunsIn(p.dir, hasPlugin) {
 			return texts(e.Value)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 )
 
 // editorRunsIn reports whether a Godot editor has the project in dir open. An
-// editor makes the project its working folder.
-func editorRunsIn(dir string) bool {
+// editor makes the project its working folder. It passes over the processes whose id is known.
+func editorRunsIn(dir string, known func(pid string) bool) bool {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	return slices.ContainsFunc(processes, func(process string) bool {
-		if cwd, _ := os.Readlink(process + "/cwd"); cwd != dir {
+		if cwd, _ := os.Readlink(process + "/cwd"); cwd != dir || known(filepath.Base(process)) {
 			return false
 		}
 		program, _ := os.Readlink(process + "/exe")

@@ -3,4 +3,4 @@
 package project
 
 // editorRunsIn cannot tell on this system, where only an editor with the plugin is known.
-func editorRunsIn(string) bool { return false }
+func editorRunsIn(string, func(string) bool) bool { return false }

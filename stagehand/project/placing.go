@@ -116,10 +116,7 @@ func (e *edit) setParent(n *gdtext.Section, parent string) {
 func (e *edit) instancesAbove(at string) (list []string) {
 	d, prefix := e.document, "."
 	for depth := 0; d != nil && d.isScene() && at != "." && depth < maxNesting; depth++ {
-		top := at
-		for top != "." && !owned(d.byPath[top]) {
-			top = path.Dir(top)
-		}
+		top := d.maker(at)
 		if top == at || !isInstance(d.byPath[top]) {
 			break
 		}

@@ -166,10 +166,7 @@ func (s *survey) stack(d *document, at string) (k stack) {
 		if own := d.byPath[at]; own != nil {
 			k.layers = append(k.layers, layer{d, own})
 		}
-		top := at
-		for top != "." && !owned(d.byPath[top]) {
-			top = path.Dir(top)
-		}
+		top := d.maker(at)
 		if !isInstance(d.byPath[top]) {
 			break
 		}
