@@ -11,7 +11,7 @@ func _initialize() -> void:
 		classes[type] = {
 			"Parent": ClassDB.get_parent_class(type),
 			"Concrete": ClassDB.can_instantiate(type),
-			"Properties": _described(properties + _theme_items(type)),
+			"Properties": _described(properties + _of_instance(type)),
 			"Signals": ClassDB.class_get_signal_list(type, true).map(_name_of),
 			"Methods": ClassDB.class_get_method_list(type, true).map(_name_of),
 		}
@@ -24,18 +24,21 @@ func _name_of(member: Dictionary) -> String:
 	return member.name
 
 
-## Only an instance lists the theme items that it can override.
-func _theme_items(type: String) -> Array[Dictionary]:
-	var items: Array[Dictionary] = []
-	var themed := ClassDB.is_parent_class(type, "Control") or ClassDB.is_parent_class(type, "Window")
-	if themed and ClassDB.can_instantiate(type) and not type.contains("Editor"):
-		var node: Node = ClassDB.instantiate(type)
-		if node:
-			for property: Dictionary in node.get_property_list():
-				if property.name.begins_with("theme_override_"):
-					items.append(property)
-			node.free()
-	return items
+## Some properties only an instance lists, such as the theme items that it can override.
+func _of_instance(type: String) -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	var saved := ClassDB.is_parent_class(type, "Node") or ClassDB.is_parent_class(type, "Resource")
+	if not saved or not ClassDB.can_instantiate(type) or type.contains("Editor") or type.contains("Extension"):
+		return found
+	var listed := ClassDB.class_get_property_list(type).map(_name_of)
+	var object: Object = ClassDB.instantiate(type)
+	if object:
+		for property: Dictionary in object.get_property_list():
+			if property.name != "script" and not property.name in listed:
+				found.append(property)
+	if object is Node:
+		object.free()
+	return found
 
 
 func _described(properties: Array) -> Array[Dictionary]:
@@ -44,6 +47,9 @@ func _described(properties: Array) -> Array[Dictionary]:
 		if property.usage & HEADINGS:
 			continue
 		var entry := { "Name": property.name, "Type": type_string(property.type) if property.type else "" }
+		# The engine does not declare these truly.
+		if property.name.begins_with("_") or property.name == "tile_data":
+			entry.Type = ""
 		var hint: String = property.hint_string
 		if property.type == TYPE_OBJECT:
 			entry.Of = hint if hint else str(property["class_name"])

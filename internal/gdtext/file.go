@@ -17,6 +17,8 @@ type File struct {
 	// equals is what this kind of file has between a key and its value.
 	equals string
 	tail   string
+	// size is that of the text that was read.
+	size int
 }
 
 // A Section is a header in brackets, and the properties below it.
@@ -110,9 +112,7 @@ func (f *File) Keep(keep func(*Section) bool) {
 
 // Bytes returns the file's text. What was added is laid out as Godot would.
 func (f *File) Bytes() []byte {
-	size := len(f.bom) + len(f.tail)
-	f.write(func(s string) { size += len(s) })
-	out := make([]byte, 0, size)
+	out := make([]byte, 0, f.size+4096)
 	f.write(func(s string) { out = append(out, s...) })
 	return out
 }

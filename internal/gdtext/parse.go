@@ -101,7 +101,7 @@ func (p *parser) add(list *Entries, e Entry) {
 }
 
 func parse(text string, settings bool) (*File, error) {
-	f := &File{eol: "\n", equals: " = "}
+	f := &File{eol: "\n", equals: " = ", size: len(text)}
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
 		f.eol = "\r\n"
 	}
@@ -162,6 +162,8 @@ func (p *parser) header(s *Section, start int, plain bool) error {
 	return nil
 }
 
+func isKeyByte(c byte) bool { return c != '=' && c != '\n' && c != ';' && c != '"' }
+
 func (p *parser) property(list *Entries, start int) error {
 	e := Entry{Line: p.lineAt(p.at)}
 	if from := p.at; p.text[from] == '"' {
@@ -169,9 +171,10 @@ func (p *parser) property(list *Entries, start int) error {
 			return err
 		}
 		e.Key = Unquote(p.text[from:p.at])
-	} else if n := strings.IndexAny(p.text[from:], "=\n;\""); n > 0 && p.text[from+n] == '=' {
-		e.Key, p.at = strings.TrimSpace(p.text[from:from+n]), from+n
+	} else if key := p.while(isKeyByte); key != "" && strings.HasPrefix(p.text[p.at:], "=") {
+		e.Key = strings.TrimSpace(key)
 	} else {
+		p.at = from
 		return p.expected("name = value")
 	}
 	if !p.take('=') {

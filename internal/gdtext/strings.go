@@ -13,7 +13,7 @@ func Quote(text string) string { return `"` + escapes.Replace(text) + `"` }
 
 // Unquote returns the content of a string or a StringName. It returns any other value as it is.
 func Unquote(value string) string {
-	rest, quoted := strings.CutPrefix(strings.TrimLeft(value, "&@"), `"`)
+	rest, quoted := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(value, "&"), "@"), `"`)
 	if !quoted {
 		return value
 	}

@@ -280,6 +280,14 @@ func ReplaceCalls(value, name string, replace func(argument string) string) stri
 	return out.String() + value[copied:]
 }
 
+// Only returns the argument of a value that is just name("argument"), as Godot writes that.
+func Only(value, name string) (argument string, ok bool) {
+	rest, named := strings.CutPrefix(value, name)
+	rest, opened := strings.CutPrefix(rest, `("`)
+	argument, closed := strings.CutSuffix(rest, `")`)
+	return argument, named && opened && closed && strings.IndexByte(argument, '"') < 0 && strings.IndexByte(argument, '\\') < 0
+}
+
 // Arguments lists the argument of each name("argument") in a well-formed value.
 func Arguments(value, name string) (list []string) {
 	ReplaceCalls(value, name, func(argument string) string {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -36,10 +37,13 @@ type Change struct {
 
 // change returns the edit that gives a file this content, or deletes it if data is nil.
 func (p *Project) change(old source, data []byte) (*Change, error) {
-	c := &Change{Path: old.path, File: p.onDisk(old.path), Before: old.revision(), project: p, old: old, data: data}
+	c := &Change{Path: old.path, File: p.onDisk(old.path), project: p, old: old, data: data}
+	var hashing sync.WaitGroup
+	hashing.Go(func() { c.Before = old.revision() })
 	if data != nil {
 		c.After = revisionOf(data)
 	}
+	hashing.Wait()
 	if err := p.mayWrite(old.path); err != nil {
 		return nil, err
 	}

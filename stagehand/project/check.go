@@ -72,13 +72,8 @@ func (p *Project) Check(ctx context.Context) (Report, error) {
 		return Report{}, err
 	}
 	files := slices.DeleteFunc(slices.Concat(listing.Scripts, listing.Resources, listing.Scenes), func(res string) bool { return extension(res) == ".cs" })
-	if c.settings() {
-		for _, res := range files {
-			c.text(res)
-		}
-		if err := c.load(ctx, files); err != nil {
-			return Report{}, err
-		}
+	if err := c.all(ctx, files); err != nil {
+		return Report{}, err
 	}
 	slices.SortFunc(c.problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
@@ -91,6 +86,29 @@ type checker struct {
 	problems []Problem
 	// flawed holds the files that are known not to load, of which the engine has nothing to add.
 	flawed map[string]bool
+}
+
+func (c *checker) all(ctx context.Context, files []string) error {
+	_, settings, err := c.readSettings()
+	if err != nil { // The engine would not start.
+		c.addError(settingsFile, err)
+		return nil
+	}
+	imported, err := godotproc.OpenProject(c.dir)
+	if err != nil {
+		return err
+	}
+	release, err := c.engine.Import(ctx, imported)
+	if err != nil {
+		return err
+	}
+	defer release()
+	c.Project = &Project{imported.Dir} // That has the files that an import makes, such as translations.
+	c.settings(settings)
+	for _, res := range files {
+		c.text(res)
+	}
+	return c.load(ctx, imported, files)
 }
 
 func (c *checker) add(file string, line int, format string, args ...any) {
@@ -109,7 +127,7 @@ func (c *checker) addError(file string, err error) {
 func (c *checker) need(file string, line int, res string) bool {
 	if strings.HasPrefix(res, "uid://") && len(c.paths(".scn", ".res")) == 0 { // A binary file's UID is not known.
 		c.add(file, line, "no file has the UID %s", res)
-	} else if strings.HasPrefix(res, scheme) && !c.has(res) && !c.has(res+".remap") && extension(res) != ".translation" {
+	} else if strings.HasPrefix(res, scheme) && !c.has(res) && !c.has(res+".remap") {
 		c.add(file, line, "%s is missing", res)
 	} else {
 		return true
@@ -117,13 +135,8 @@ func (c *checker) need(file string, line int, res string) bool {
 	return false
 }
 
-// settings checks the files that the engine loads for project.godot, and reports whether that can be read.
-func (c *checker) settings() bool {
-	_, file, err := c.readSettings()
-	if err != nil {
-		c.addError(settingsFile, err)
-		return false
-	}
+// settings checks the files that the engine loads for project.godot.
+func (c *checker) settings(file *gdtext.File) {
 	loaded := []string{"application/run/main_scene", "application/config/icon", "application/boot_splash/image", "gui/theme/custom", "gui/theme/custom_font",
 		"display/mouse_cursor/custom_image", "rendering/environment/defaults/default_environment", "internationalization/locale/translations", "editor_plugins/enabled"}
 	for name, e := range file.Settings() {
@@ -135,7 +148,6 @@ func (c *checker) settings() bool {
 			}
 		}
 	}
-	return true
 }
 
 // text finds what the engine would stop at the first of, or would not notice until the game runs.

@@ -110,7 +110,12 @@ func (d *document) target(value string) *gdtext.Section {
 func (d *document) references(s *gdtext.Section, found func(resource *gdtext.Section, id string, line int)) {
 	for _, list := range []gdtext.Entries{s.Attrs, s.Props} {
 		for i := range list {
-			if e := &list[i]; strings.Contains(e.Value, "Resource") {
+			e := &list[i]
+			if id, ok := gdtext.Only(e.Value, extCall); ok {
+				found(d.exts[id], id, e.Line)
+			} else if id, ok := gdtext.Only(e.Value, subCall); ok {
+				found(d.subs[id], id, e.Line)
+			} else if strings.Contains(e.Value, "Resource") {
 				for _, id := range gdtext.Arguments(e.Value, extCall) {
 					found(d.exts[id], id, e.Line)
 				}

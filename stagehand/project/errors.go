@@ -72,7 +72,7 @@ func placed(err error, file string, line int) error {
 	if syntax, ok := errors.AsType[*gdtext.SyntaxError](err); ok {
 		return ErrSyntax.at(file, syntax.Line, "%s", syntax.Message)
 	}
-	if own, ok := errors.AsType[*Error](err); ok && own.File == "" {
+	if own, ok := errors.AsType[*Error](err); ok && own.Line == 0 && (own.File == "" || own.File == file) {
 		own.File, own.Line = file, line
 	}
 	return err

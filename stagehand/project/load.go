@@ -23,16 +23,7 @@ var loadScript string
 const loadTime = 2 * time.Minute
 
 // load has the engine load files, and goes on after one that ends it.
-func (c *checker) load(ctx context.Context, list []string) error {
-	project, err := godotproc.OpenProject(c.dir)
-	if err != nil {
-		return err
-	}
-	release, err := c.engine.Import(ctx, project)
-	if err != nil {
-		return err
-	}
-	defer release()
+func (c *checker) load(ctx context.Context, project *godotproc.Project, list []string) error {
 	var failed []Problem
 	for len(list) > 0 {
 		output, err := c.loadOnce(ctx, project, list)

@@ -23,6 +23,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unsafe"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
@@ -122,7 +123,7 @@ func (s source) revision() string {
 	if !s.exists {
 		return ""
 	}
-	return revisionOf([]byte(s.text))
+	return revisionOf(unsafe.Slice(unsafe.StringData(s.text), len(s.text))) // It is only read.
 }
 
 func revisionOf(data []byte) string {
@@ -176,7 +177,7 @@ func readFrom(files fs.FS, res string) (source, error) {
 		return s, ErrInvalid.at(res, 0, "it is larger than the limit of %d MiB", maxFile>>20)
 	}
 	data, err := fs.ReadFile(files, name)
-	s.text, s.exists = string(data), err == nil
+	s.text, s.exists = unsafe.String(unsafe.SliceData(data), len(data)), err == nil // Nothing else has data.
 	return s, err
 }
 

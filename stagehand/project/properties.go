@@ -31,6 +31,7 @@ func init() {
 		`transitions|graph_offset|node_connections`:          "AnimationNode",
 		`auto_calculate_length_and_angle|length|bone_angle`:  "Bone2D",
 		`data|baked_meshes`:                                  "GridMap",
+		`pattern_\d+`:                                        "TileSet",
 		`format`:                                             "TileMap",
 		`default_(base_scale|font|font_size)|mode|\w+_count`: "Theme VisualShader Skin SkeletonModificationStack2D",
 	} {
@@ -151,6 +152,10 @@ func (e *edit) setOne(target *gdtext.Section, sh shape, list []classes.Property,
 		return ErrInvalid.at(e.path, line, "%s is not set as a property; rename or move the node", name)
 	}
 	want, err := e.property(sh, list, name, line)
+	if err != nil && old != nil { // Another version of the engine may have saved it.
+		e.note(line, "%s, though the file has it", err)
+		err = nil
+	}
 	if err != nil || given == nil {
 		return placed(err, e.path, line)
 	}
@@ -221,6 +226,9 @@ func (e *edit) fit(v gdtext.Value, want classes.Property, holder *gdtext.Section
 	got := typeOf(v)
 	if v.Kind == gdtext.Object || slices.Contains(resourceCalls, got) {
 		got = "Object"
+	}
+	if want.Type == "Array" && want.Of == "" && strings.HasPrefix(got, "Packed") { // The engine converts it.
+		want.Type = got
 	}
 	if want.Type != "" && got != want.Type && (want.Type != "float" || got != "int") && (want.Type != "Object" || got != "null") {
 		return v, ErrValue.errorf("it takes the type %s, and %.40s has the type %s%s", cmp.Or(map[bool]string{true: want.Of}[want.Type == "Object"], want.Type), v, got, example(want))

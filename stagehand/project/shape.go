@@ -38,7 +38,11 @@ func (s *survey) shapeOf(k stack) shape {
 			s.extend(&sh, script{s.outline(res), res, 0})
 		} else if target != nil && target.Props.Find("script/source") != nil {
 			source := target.Props.Find("script/source")
-			s.extend(&sh, script{new(gdscript.ReadOutline(gdtext.Unquote(source.Value))), d.path, source.Line - 1})
+			key := d.path + "::" + target.Attrs.Text("id")
+			if s.outlines[key] == nil {
+				s.outlines[key] = new(gdscript.ReadOutline(gdtext.Unquote(source.Value)))
+			}
+			s.extend(&sh, script{s.outlines[key], d.path, source.Line - 1})
 		}
 	}
 	return sh

@@ -173,6 +173,8 @@ func converted(v gdtext.Value, want string) gdtext.Value {
 		}
 	case numeric && (want == got+"i" || want+"i" == got):
 		v.Text = want
+	case got == "Array" && len(v.Types) == 1 && len(v.Items) == 1 && strings.HasPrefix(want, "Packed"):
+		return converted(v.Items[0], want)
 	case v.Kind == gdtext.Array && (numeric || want == "PackedStringArray"):
 		flat := call(want)
 		for _, item := range v.Items {
