@@ -59,7 +59,7 @@ func rootCommand() *cobra.Command {
 		Version: version(), RunE: serve.RunE, Args: noSuchCommand, SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetVersionTemplate("{{.Version}}")
-	root.AddCommand(serve, runCommand(), actionsCommand(), probeCommand(), skillCommand(), setupCommand(), doctorCommand(), installCommand(), coverCommand(), exploreCommand())
+	root.AddCommand(serve, runCommand(), actionsCommand(), probeCommand(), skillCommand(), setupCommand(), doctorCommand(), installCommand(), coverCommand(), recordCommand(), initCommand(), exploreCommand())
 	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version.", Args: cobra.NoArgs, Run: func(cmd *cobra.Command, _ []string) {
 		fmt.Fprint(cmd.OutOrStdout(), version())
 	}})
