@@ -5,6 +5,7 @@ extends RefCounted
 ## or 401. After a 200, the WebSocket handshake follows on the same connection. Until then nothing
 ## that a peer sends reaches one of the engine's parsers, which would log errors in the game.
 
+const Loader := preload("loader.gd")
 const Link := preload("link.gd")
 
 ## An export leaves plugin.cfg out, so its version is repeated here.
@@ -58,6 +59,17 @@ func open() -> bool:
 		_announce("Stagehand: Authentication token: " + token)
 	_token = token.to_utf8_buffer()
 	_announce("Stagehand: Server listening on port %d (%s)" % [_server.get_local_port(), address])
+	return true
+
+
+## An editor takes a free loopback port and a new token, and prints neither: the variables are for
+## the games that it runs.
+func open_privately() -> bool:
+	if _server.listen(0, LOOPBACK) != OK:
+		return false
+	var token := Crypto.new().generate_random_bytes(32).hex_encode()
+	_token = token.to_utf8_buffer()
+	Loader.config.door = { "port": _server.get_local_port(), "token": token }
 	return true
 
 

@@ -76,6 +76,14 @@ func _change_scene(args: Dictionary, operation: Callable) -> Dictionary:
 	return operation.call({ "name": found.value }) if found.code == "ok" else found
 
 
+## An editor holds a person's unsaved work.
+func _quit(notify: bool) -> void:
+	if Engine.is_editor_hint():
+		_reply(var_to_bytes({ "code": "no_operation", "detail": "quit" }))
+	else:
+		super(notify)
+
+
 ## A client that has stopped reading must not stop the game.
 func _send(message: PackedByteArray) -> void:
 	link.post(message)

@@ -22,7 +22,7 @@ const GOODBYE_USEC := 200_000
 
 var _gate := Gate.new()
 var _guests: Array[Guest] = []
-var _quits_alone := OS.get_environment("STAGEHAND_QUIT_ON_DISCONNECT") != "0"
+var _quits_alone := OS.get_environment("STAGEHAND_QUIT_ON_DISCONNECT") != "0" and not Engine.is_editor_hint()
 var _grace := FIRST_GRACE_USEC
 ## When to quit, or 0.
 var _quit_at := 0
@@ -30,7 +30,7 @@ var _frame_ended_at := 0
 
 
 func start() -> bool:
-	return _gate.open()
+	return _gate.open_privately() if Engine.is_editor_hint() else _gate.open()
 
 
 func stop() -> void:

@@ -54,7 +54,7 @@ static func start() -> void:
 	if Loader.config.logger:
 		_logger = Loader.module("core/logger").new(add_error, add_line)
 		OS.call(&"add_logger", _logger)
-	elif not Loader.config.attached:
+	elif Loader.was_launched():
 		printerr(MARK)
 
 
@@ -154,7 +154,7 @@ static func _shaders_in(folder: String) -> Array[String]:
 
 
 static func take_lines(inbox: Inbox) -> Array[Dictionary]:
-	if not _logger and not Loader.config.attached:
+	if not _logger and Loader.was_launched():
 		printerr(MARK)
 	_mutex.lock()
 	var taken := inbox.lines

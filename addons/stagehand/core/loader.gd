@@ -18,6 +18,12 @@ static func module(name: String) -> GDScript:
 	return _modules[name]
 
 
+## Whether Go started this process, and is its one client. A launched editor is "attached" all the
+## same, as it keeps its own clock, drawing and pointer.
+static func was_launched() -> bool:
+	return config.has("port")
+
+
 ## Calls [param compile] with warnings off, if the project treats some as errors.
 static func leniently(compile: Callable) -> Variant:
 	if not config["strict"]:

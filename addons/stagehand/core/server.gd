@@ -30,13 +30,14 @@ static var _hop_again: Callable = _hop
 ## Returns false if there is no way to reach Go, or to be reached.
 static func start(tree: SceneTree) -> bool:
 	_tree = tree
-	if Loader.config.attached:
+	if not Loader.was_launched():
 		_host = Loader.module("core/host").new()
 		if not _host.start():
 			return false
 	else:
 		_client = Client.new(Link.new())
-	tree.process_frame.connect(_on_frame_started)
+	if not tree.process_frame.is_connected(_on_frame_started): # An editor can start again.
+		tree.process_frame.connect(_on_frame_started)
 	return _host != null or _client.link.open("messages", Link.MAX_REQUEST + (1 << 10))
 
 

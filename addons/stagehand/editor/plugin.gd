@@ -5,13 +5,18 @@ extends EditorPlugin
 const Exporter := preload("exporter.gd")
 const NoteDialog := preload("note_dialog.gd")
 const Preferences := preload("preferences.gd")
+const Presence := preload("presence.gd")
 const SetupDialog := preload("setup_dialog.gd")
+const Starter := preload("starter.gd")
 
 const AUTOLOAD: String = "StagehandServer"
 
 var _exporter: EditorExportPlugin
 var _preferences: Preferences
 var _toolbar: HBoxContainer
+var _presence: Presence
+## The agent, while this editor takes clients.
+var _agent: GDScript
 ## What the editor's environment held before a game was started. Null stands for unset.
 var _former_environment: Dictionary = {}
 
@@ -42,6 +47,10 @@ func _enter_tree() -> void:
 	_add_button("Setup", &"Tools", "Set up Stagehand", func() -> Window: return SetupDialog.new(_preferences))
 	_add_button("Note", &"Edit", "Leave a picture and a note for the agent", func() -> Window: return NoteDialog.new())
 	add_control_to_container(CONTAINER_TOOLBAR, _toolbar)
+	# An editor that was launched has an agent already.
+	if not Engine.has_meta(&"stagehand_agent"):
+		_presence = Presence.new()
+		_add_sharing()
 
 
 func _ready() -> void:
@@ -50,6 +59,9 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	_restore_environment()
+	if _presence:
+		_share(false)
+		_presence.leave()
 	remove_export_plugin(_exporter)
 	remove_control_from_container(CONTAINER_TOOLBAR, _toolbar)
 	_toolbar.free()
@@ -83,6 +95,38 @@ func _restore_environment() -> void:
 			OS.set_environment(variable, _former_environment[variable])
 	_former_environment.clear()
 	set_process(false)
+
+
+func _add_sharing() -> void:
+	var toggle := CheckButton.new()
+	toggle.name = "ShareEditor"
+	toggle.text = "Editor"
+	toggle.tooltip_text = "Let tests and agents that run as you attach to this editor, and change its scenes."
+	toggle.focus_mode = Control.FOCUS_NONE
+	toggle.button_pressed = _preferences.value("editor") or OS.get_environment("STAGEHAND_ENABLED") == "1"
+	toggle.toggled.connect(_preferences.store.bind("editor"))
+	toggle.toggled.connect(_share)
+	_toolbar.add_child(toggle)
+	_toolbar.move_child(toggle, 1)
+	_share(toggle.button_pressed)
+
+
+func _share(on: bool) -> void:
+	if on and _agent == null:
+		_agent = Starter.load_agent(Presence.private_folder())
+		if _agent and not _agent.call(&"listen", _presence, _allows_code):
+			_agent = null
+		if _agent == null:
+			_presence.withdraw()
+			push_error("Stagehand cannot let clients attach to this editor.")
+	elif not on and _agent != null:
+		_agent.call(&"stop")
+		_agent = null
+		_presence.withdraw()
+
+
+func _allows_code() -> bool:
+	return _preferences.value("unsafe") or OS.get_environment("STAGEHAND_ALLOW_UNSAFE") == "1"
 
 
 func _add_button(title: String, icon: StringName, tooltip: String, make_dialog: Callable) -> void:

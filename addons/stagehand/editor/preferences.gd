@@ -3,7 +3,7 @@ extends RefCounted
 ## One person's choices for one project. They hold the token, so they are kept outside the project.
 
 const FORMAT: int = 1
-const DEFAULTS: Dictionary = { "enabled": false, "port": 26700, "token": "", "unsafe": false, "remote": false, "program": "" }
+const DEFAULTS: Dictionary = { "enabled": false, "editor": false, "port": 26700, "token": "", "unsafe": false, "remote": false, "program": "" }
 
 var _file := ConfigFile.new()
 var _path: String = EditorInterface.get_editor_paths().get_data_dir().path_join(
