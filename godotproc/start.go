@@ -48,6 +48,8 @@ type Config struct {
 	Env []string
 	// Output, if set, also gets what the engine prints.
 	Output io.Writer
+	// EditorScript, if set, is a @tool script that an editor loads as it starts.
+	EditorScript string
 }
 
 // Start starts the engine on a project, without sound. ctx bounds the start
@@ -56,6 +58,11 @@ func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 	args := []string{"--audio-driver", "Dummy"}
 	if !c.Project.IsExport() {
 		args = append(args, "--path", c.Project.Dir)
+	}
+	if c.EditorScript != "" {
+		if err := e.writeEditorSettings(c.Home, c.EditorScript); err != nil {
+			return nil, err
+		}
 	}
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "STAGEHAND_") })
 	env = append(env, c.Home.variables()...)

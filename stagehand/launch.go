@@ -112,7 +112,9 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		return caused(ErrLaunch, err)
 	}
 	engine, scene := project.Exported(), ""
-	if project.IsExport() {
+	if project.IsExport() && in.config.editor {
+		return failure(ErrLaunch, "an editor needs a project's folder, and this is a file")
+	} else if project.IsExport() {
 		if failed := checkExport(project, &in.config); failed != nil {
 			return failed
 		}
@@ -121,7 +123,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 			return launchFailure(ctx, err)
 		}
 		_, _ = os.Stat(trackable(engine.Path)) // Another engine must not get a cached pass either.
-		if scene, err = project.FindScene(in.config.scene); err != nil {
+		if scene, err = project.FindScene(in.config.scene); err != nil && (!in.config.editor || in.config.scene != "") {
 			return caused(ErrLaunch, err)
 		}
 		release, err := engine.Import(ctx, project)

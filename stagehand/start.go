@@ -27,7 +27,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		return nil, err
 	}
 	var rewritten overlay.Overlay
-	if !project.IsExport() { // An export holds its scripts compiled.
+	if !project.IsExport() && !c.editor { // An export holds its scripts compiled.
 		if rewritten, err = overlay.Build(project.Dir, project.Files, agent, c.counts || c.coverDir != ""); err != nil {
 			return nil, err
 		}
@@ -46,6 +46,9 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 	}
 	size := cmp.Or(c.size, project.WindowSize())
 	launch := godotproc.Config{Project: project, Home: home, Display: c.display, Size: size}
+	if c.editor {
+		launch.EditorScript = agent + "/editor/boot.gd"
+	}
 	if engine.Minor < firstWithLogger || c.readOutput {
 		r.output = enginelog.NewReader()
 		launch.Output = r.output
@@ -57,7 +60,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll || c.show, "seed": c.seed,
 		"date": unixOf(c.date), "zone": zoneOf(c.date), "scene": scene,
 		"size": vector(size), "desktop": c.display.OnDesktop(), "show": c.show, "touchscreen": c.touchscreen,
-		"counters": rewritten.Counters, "counts": filepath.ToSlash(counts), "attached": false, "unsafe": true, "rewritten": !project.IsExport(),
+		"counters": rewritten.Counters, "counts": filepath.ToSlash(counts), "attached": c.editor, "unsafe": true, "rewritten": !project.IsExport() && !c.editor,
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")
@@ -83,6 +86,11 @@ func engineArgs(c *config, agent, scene, locale string) []string {
 		list = append(list, "--fixed-fps", strconv.Itoa(frameRate))
 	}
 	switch {
+	case c.editor: // The usual ports of its language server and debug adapter are for the person's own editor.
+		list = append(list, "--editor", "--lsp-port", "0", "--dap-port", "0")
+		if strings.HasPrefix(scene, "res://") {
+			list = append(list, scene)
+		}
 	case scene == "":
 		list = append(list, "--stagehand")
 	case strings.HasPrefix(scene, "uid://"):

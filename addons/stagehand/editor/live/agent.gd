@@ -12,14 +12,14 @@ const Presence := preload("../presence.gd")
 
 ## The settings of a launched editor, which are its own.
 const SETTINGS := {
-	"interface/scene_tabs/restore_scenes_on_load": false,
 	"interface/editor/unfocused_low_processor_mode_sleep_usec": 6900,
 	"text_editor/behavior/files/restore_scripts_on_load": false,
 	"editors/shader_editor/behavior/files/restore_shaders_on_load": false,
 	"network/connection/network_mode": 0,
 }
 
-static var presence: Presence
+## For a person's editor, this is the plugin's, and so not of the copy that is preloaded here.
+static var presence: RefCounted
 ## False until a launched editor has scanned the project and loaded its plugins.
 static var has_loaded := true
 static var _is_running := false
@@ -35,17 +35,12 @@ static func dial(tree: SceneTree) -> void:
 		printerr("Stagehand refuses: cannot reach the test process")
 		OS.kill(OS.get_process_id())
 	_start(tree)
-
-
-static func settle_in() -> void:
-	for name: String in SETTINGS:
-		EditorInterface.get_editor_settings().set_setting(name, SETTINGS[name])
-	presence = Presence.new()
-	EditorInterface.get_resource_filesystem().sources_changed.connect(_on_scanned, CONNECT_ONE_SHOT)
+	tree.root.tree_entered.connect(_settle_in.bind(tree.root), CONNECT_ONE_SHOT)
+	tree.root.tree_exited.connect(stop)
 
 
 ## Starts in a person's editor. Returns whether clients can find it.
-static func listen(own: Presence, allows_code: Callable) -> bool:
+static func listen(own: RefCounted, allows_code: Callable) -> bool:
 	var tree := Engine.get_main_loop() as SceneTree
 	presence = own
 	_allows_code = allows_code
@@ -81,11 +76,15 @@ static func _start(tree: SceneTree) -> void:
 		_was_started = true
 		Drawing.start(tree)
 		Pointer.start(tree.root)
-	if Loader.was_launched():
-		tree.root.tree_entered.connect(_on_root_entered.bind(tree.root), CONNECT_ONE_SHOT)
 
 
-static func _on_root_entered(root: Window) -> void:
+## The editor exists by now, and has not yet loaded the project.
+static func _settle_in(root: Window) -> void:
+	for name: String in SETTINGS:
+		EditorInterface.get_editor_settings().set_setting(name, SETTINGS[name])
+	presence = Presence.new()
+	EditorInterface.get_resource_filesystem().sources_changed.connect(_on_scanned, CONNECT_ONE_SHOT)
+	EditorInterface.get_base_control().tree_exiting.connect(EditorInterface.stop_playing_scene)
 	root.mode = Window.MODE_WINDOWED
 	root.size = Loader.config.size
 

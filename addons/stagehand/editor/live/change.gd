@@ -11,8 +11,7 @@ var files := {}
 var touches_scene := false
 var _forward: Array[Callable] = []
 var _backward: Array[Callable] = []
-## The object that the last step altered, and its state before that.
-var _altered: Object
+## The objects that are being altered, each with its state before that.
 var _before := {}
 
 
@@ -27,10 +26,14 @@ func step(forward: Callable, backward: Callable) -> void:
 ## Runs [param work], and keeps what it did to the stored properties of [param object]. A setter
 ## or a method may change any of them.
 func alter(object: Object, work: Callable) -> void:
-	if object != _altered:
+	alter_all([object], work)
+
+
+func alter_all(objects: Array, work: Callable) -> void:
+	if objects != _before.keys():
 		_close()
-		_altered = object
-		_before = Stored.of(object)
+		for object: Object in objects:
+			_before[object] = Stored.of(object)
 	work.call()
 
 
@@ -82,17 +85,18 @@ func commit(title: String) -> bool:
 
 
 func _close() -> void:
-	var object := _altered
-	_altered = null
-	var after := Stored.of(object) if object else {}
-	if object and after != _before:
+	for object: Object in _before:
+		var after := Stored.of(object)
+		if after == _before[object]:
+			continue
 		var file: String = object.resource_path.get_slice("::", 0) if object is Resource else ""
 		if file and file.get_extension() not in ["tscn", "scn"]:
 			files[file] = load(file)
 		else:
 			touches_scene = true
-		_forward.append(Stored.restore.bind(object, after, _before))
-		_backward.append(Stored.restore.bind(object, _before, after))
+		_forward.append(Stored.restore.bind(object, after, _before[object]))
+		_backward.append(Stored.restore.bind(object, _before[object], after))
+	_before = {}
 
 
 func _mark_files() -> void:

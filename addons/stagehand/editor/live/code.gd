@@ -6,11 +6,13 @@ const Change := preload("change.gd")
 const Properties := preload("properties.gd")
 const Reads := preload("reads.gd")
 const Refusal := preload("refusal.gd")
+const Stored := preload("stored.gd")
 const Syntax := preload("syntax.gd")
 const Targets := preload("targets.gd")
 
 
-## What the call does to its object's stored properties becomes part of [param change].
+## What the call does to the stored properties of its object, and of the resources in that, becomes
+## part of [param change].
 static func call_method(edit: Dictionary, change: Change, is_check: bool) -> Dictionary:
 	var target: Variant = Targets.object(edit.node_path) if _is_allowed("calling a method") else null
 	if target and edit.property:
@@ -23,7 +25,8 @@ static func call_method(edit: Dictionary, change: Change, is_check: bool) -> Dic
 	if Refusal.first or is_check:
 		return {} if Refusal.first else Reads.identify(target)
 	var outcome := Reads.identify(target)
-	change.alter(target, func() -> void: outcome.value = Syntax.write(_kept(target.callv(edit.method, arguments))))
+	change.alter_all(_with_resources(target, {}).keys(), func() -> void:
+		outcome.value = Syntax.write(_kept(target.callv(edit.method, arguments))))
 	return outcome
 
 
@@ -93,6 +96,20 @@ static func _arguments(target: Object, edit: Dictionary) -> Array:
 	for i: int in edit.args.size():
 		arguments += Syntax.read(edit.args[i], declared[i] if i < declared.size() else { "name": "argument %d" % (i + 1), "type": TYPE_NIL }, null, target)
 	return arguments
+
+
+static func _with_resources(value: Variant, found: Dictionary) -> Dictionary:
+	if value is Array or value is Dictionary:
+		for item: Variant in value.values() if value is Dictionary else value:
+			_with_resources(item, found)
+	elif is_instance_valid(value) and not found.has(value) and (found.is_empty() or _is_plain_resource(value)):
+		found[value] = true
+		_with_resources(Stored.of(value), found)
+	return found
+
+
+static func _is_plain_resource(object: Object) -> bool:
+	return object is Resource and not (object is Script or object is PackedScene) and not FileAccess.file_exists(object.resource_path.get_slice("::", 0) + ".import")
 
 
 ## Keeps a new resource alive for its handle.

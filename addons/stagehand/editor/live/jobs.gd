@@ -28,16 +28,17 @@ static func begin(args: Dictionary) -> Dictionary:
 	return { "code": "ok" }
 
 
-## A job starts only while its client waits for it, so one that was given up on never does.
+## It has no value until the job has ended. A job starts only while its client waits for it,
+## so one that was given up on never does.
 static func outcome() -> Dictionary:
 	var job: Dictionary = Client.memory.job
 	job.asked_on = Engine.get_process_frames()
 	if job.has("result"):
-		return job.result
+		return { "code": "ok", "value": job.result }
 	if not job.has_started and (_current.is_empty() or job.asked_on - _current.asked_on > PATIENCE):
 		_current = job
 		(Engine.get_main_loop() as SceneTree).process_frame.connect(_run.bind(job), CONNECT_ONE_SHOT)
-	return { "code": "running" }
+	return { "code": "ok" }
 
 
 static func _run(job: Dictionary) -> void:

@@ -13,7 +13,7 @@ static func add(edit: Dictionary, change: Change) -> Node:
 	var parent := Targets.editable(Targets.node(edit.parent_path))
 	if parent == null:
 		return null
-	var node: Node = Targets.make(edit.type, &"Node") if edit.op == "add_node" else _instance(edit.scene_path)
+	var node: Node = Targets.make(edit.type, &"Node") if edit.op == "add_node" else _instance(edit.instance_path)
 	if node == null:
 		return null
 	change.added.append(node)

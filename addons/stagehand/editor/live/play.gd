@@ -7,6 +7,7 @@ const Paths := preload("paths.gd")
 const Refusal := preload("refusal.gd")
 
 const AUTO_SAVE := "run/auto_save/save_before_running"
+const SETPRIV := "/usr/bin/setpriv"
 const RUN_ARGS := "editor/run/main_run_args"
 
 
@@ -43,7 +44,8 @@ static func _for_launched(own_args: String) -> String:
 	const COMMAND := "%command%"
 	var ours := COMMAND + " --audio-driver Dummy" + (" --headless" if DisplayServer.get_name() == "headless" else "")
 	var line := own_args.replace(COMMAND, ours) if COMMAND in own_args else ours + " " + own_args
-	return Loader.config.game_prefix + line
+	# The engine gives the game a session of its own, so nothing else ends it if the editor is killed.
+	return "%s --pdeathsig KILL %s" % [SETPRIV, line] if FileAccess.file_exists(SETPRIV) else line
 
 
 static func _set_run_args(line: String) -> void:

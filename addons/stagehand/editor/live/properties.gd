@@ -89,7 +89,10 @@ static func _set_one(object: Object, name: String, given: Variant, change: Chang
 	if (change or object is Resource and object.resource_path) and not is_changeable(object) or Refusal.first:
 		return true
 	var declaration: Dictionary = declared.get(name, { "name": name, "type": typeof(part), "guess": is_guess })
-	var read := Syntax.read(given, declaration, object.get(name) if declared.has(name) else part, object)
+	var current: Variant = object.get(name) if declared.has(name) else part
+	if declaration.type == TYPE_ARRAY and current != null and not current is Array: # An animation's keys, for one.
+		declaration.type = typeof(current)
+	var read := Syntax.read(given, declaration, current, object)
 	if read.is_empty():
 		return true
 	var value: Variant = read[0]

@@ -1,6 +1,8 @@
 extends RefCounted
 ## What a file would hold of an object: a copy of it, the way back to that, and its revision.
 
+const Tiles := preload("tiles.gd")
+
 ## The parts of a packed scene that say what is in it.
 const CONTENT: Array[String] = ["names", "variants", "nodes", "conns", "node_paths", "editable_instances", "base_scene"]
 
@@ -9,6 +11,8 @@ static var _unsaved := {}
 
 
 static func of(object: Object) -> Dictionary:
+	if object is TileMapLayer: # Until then, it stores the cells that were erased.
+		object.update_internals()
 	var state := {}
 	for property: Dictionary in object.get_property_list():
 		if property.usage & PROPERTY_USAGE_STORAGE:
@@ -31,10 +35,12 @@ static func restore(object: Object, state: Dictionary, other: Dictionary) -> voi
 		if wanted.has(name):
 			ordered[name] = wanted[name]
 	var gone := other.keys().filter(func(name: String) -> bool: return not state.has(name))
+	gone.reverse()
 	for name: String in gone:
 		_drop(object, name)
-	if object is Resource and object.has_method(&"reset_state") and gone.any(of(object).has):
-		# Tracks, tiles and the like can be added through properties, and not removed.
+	var left := of(object) if gone and object is Resource and not _is_of_tiles(object) and object.has_method(&"reset_state") else {}
+	if gone.any(func(name: String) -> bool: return left.has(name)):
+		# Tracks and the like can be added through properties, and not removed.
 		object.call(&"reset_state")
 	for attempt: int in 2:
 		var now := of(object)
@@ -42,6 +48,11 @@ static func restore(object: Object, state: Dictionary, other: Dictionary) -> voi
 			if not now.has(name) or not _is_equal(object.get(name), ordered[name]):
 				object.set(name, _copy(ordered[name]))
 	object.notify_property_list_changed()
+	var reached := of(object)
+	for name: String in state.keys() + gone:
+		if not _is_equal(state.get(name), other.get(name)) and not _is_equal(reached.get(name), state.get(name)):
+			push_error("Stagehand could not restore %s of a %s" % [name, object.get_class()])
+			return
 
 
 static func mark_unsaved(resource: Resource) -> void:
@@ -96,6 +107,13 @@ static func _drop(object: Object, name: String) -> void:
 		object.set(name, null)
 	elif object is AnimationMixer and name.begins_with("libraries/"):
 		object.remove_animation_library(name.trim_prefix("libraries/"))
+	elif _is_of_tiles(object):
+		Tiles.drop(object, name)
+
+
+## Resetting one of these would part it from its sources or from its set.
+static func _is_of_tiles(object: Object) -> bool:
+	return object is TileSet or object is TileSetSource
 
 
 static func _copy(value: Variant) -> Variant:

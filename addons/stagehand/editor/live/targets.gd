@@ -40,6 +40,7 @@ static func is_in_scene(target: Node) -> bool:
 
 ## Takes a node's path, a handle or a resource's file.
 static func object(name: String) -> Object:
+	name = name.trim_prefix('SubResource("').trim_prefix('Resource("').trim_suffix('")') # As a value names it.
 	if is_file(name):
 		return Paths.load_resource(name)
 	if not is_handle(name):
