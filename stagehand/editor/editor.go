@@ -73,6 +73,9 @@ func (e *Editor) Logs(afterFrame, lines int) stagehand.Diagnostics {
 	return e.game.Diagnostics(afterFrame, lines)
 }
 
+// Errors returns the errors of [Editor.Logs] as of the last call. It asks the editor nothing.
+func (e *Editor) Errors() []stagehand.LogEntry { return e.game.Errors() }
+
 // ask runs one job as the operation called name.
 func ask[T any](e *Editor, name, job string, arguments args) (result T) {
 	e.t.Helper()

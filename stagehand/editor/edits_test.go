@@ -45,7 +45,7 @@ func TestEditing(t *testing.T) {
 		assert.Equal(t, map[string]string{"script": `Resource("res://level.gd")`, "speed": "2.0", "hero": `NodePath("..")`, "goal": `NodePath("")`}, ed.Inspect("Node2D").Properties)
 		step(t, ed, DisconnectSignal("%Go", "pressed", "Node2D", "_on_timeout"))
 		step(t, ed, RemoveFromGroup("Coin", "loot"))
-		step(t, ed, SetProperties("Gauge", Props{"script": nil, "metadata/other": 1}))
+		step(t, ed, SetProperties("Gauge", Props{"script": nil, "metadata/other": 1, "metadata/note": nil}))
 		step(t, ed, SetProperties("%Go", Props{"theme_override_font_sizes/font_size": 9}))
 	})
 
@@ -123,7 +123,7 @@ func TestEditing(t *testing.T) {
 			"does not fit the type Texture2D":   set("texture", New("Curve", nil)),
 			"the engine refused":                set("frame", 5),
 			"is not a Texture2D in Godot's":     set("texture", `Object(GDScript,"script/source":"")`),
-			"is not a Nil":                      ConnectSignal(".", "ready", ".", "hide", `[Object (Node)]`),
+			"is not a value":                    ConnectSignal(".", "ready", ".", "hide", `[Object (Node)]`),
 			"a script cannot be made":           set("script", New("GDScript", nil)),
 			"a script cannot be made or":        SetProperties(".", Props{"script:source_code": "pass"}),
 			`"../x.gd" leads out`:               set("script", `Resource("../x.gd")`),

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -105,7 +103,7 @@ func Attach(ctx context.Context, project string, opts ...stagehand.Option) (*Ins
 		return nil, failure(stagehand.ErrConnection, "Attach", project, err)
 	}
 	found := slices.DeleteFunc(slices.Clone(all), func(e editors.Editor) bool {
-		return project != "" && !editors.SameFolder(e.Project, folderOf(project))
+		return project != "" && !editors.SameFolder(e.Project, editors.Folder(project))
 	})
 	if len(found) != 1 {
 		return nil, noOneEditor(project, len(found), all)
@@ -116,10 +114,6 @@ func Attach(ctx context.Context, project string, opts ...stagehand.Option) (*Ins
 		return nil, failed
 	}
 	return &Instance{game: attached, leave: func() error { return nil }}, err
-}
-
-func folderOf(project string) string {
-	return filepath.Clean(strings.TrimSuffix(project, "project.godot"))
 }
 
 func noOneEditor(project string, found int, all []editors.Editor) error {

@@ -16,7 +16,6 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/editors"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand/editor"
-	"github.com/godot-stagehand/godot-stagehand/visual"
 )
 
 func openScenes(t *testing.T, dir string) []string {
@@ -67,7 +66,6 @@ func TestADrawnEditorLeavesItsProjectAsItWas(t *testing.T) {
 			ed.PressKey("Ctrl+Z")
 			assert.Equal(t, before, revision(ed))
 			assert.Equal(t, image.Pt(1600, 900), ed.Screenshot().Bounds().Size())
-			visual.Save("/tmp/edx/shot.png", ed.Screenshot())
 		})
 
 		t.Run("playing saves nothing", func(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/editors"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
@@ -43,7 +44,7 @@ const lockPoll = 10 * time.Millisecond
 
 // visit returns an idle visitor for what is not a project, which the launch then refuses.
 func visit(ctx context.Context, project string) (*visitor, error) {
-	dir, err := filepath.Abs(folderOf(project))
+	dir, err := filepath.Abs(editors.Folder(project))
 	if err != nil {
 		return nil, err
 	}

@@ -89,6 +89,8 @@ static func _set_one(object: Object, name: String, given: Variant, change: Chang
 	if (change or object is Resource and object.resource_path) and not is_changeable(object) or Refusal.first:
 		return true
 	var declaration: Dictionary = declared.get(name, { "name": name, "type": typeof(part), "guess": is_guess })
+	if name.begins_with("metadata/"): # It takes any type, and null removes it.
+		declaration = { "name": name, "type": TYPE_NIL, "guess": true, "usage": PROPERTY_USAGE_STORAGE }
 	var current: Variant = object.get(name) if declared.has(name) else part
 	if declaration.type == TYPE_ARRAY and current != null and not current is Array: # An animation's keys, for one.
 		declaration.type = typeof(current)
@@ -100,6 +102,8 @@ static func _set_one(object: Object, name: String, given: Variant, change: Chang
 		Refusal.raise("wrong_script", value.resource_path, [value.get_instance_base_type(), object.get_class()])
 		return true
 	var store := object.set.bind(name, value) if part == null else object.set_indexed.bind(name, value)
+	if value == null and name.begins_with("metadata/"):
+		store = object.remove_meta.bind(name.trim_prefix("metadata/"))
 	var errors := Refusal.errors_of(change.alter.bind(object, store) if change else store)
 	if is_guess and not declared_in(object).has(name):
 		return false

@@ -103,7 +103,9 @@ static func _plain(value: Variant, seen: Dictionary) -> Variant:
 
 
 static func _drop(object: Object, name: String) -> void:
-	if name.begins_with("metadata/") or name.begins_with("theme_override_") or name.begins_with("instance_shader_parameters/"):
+	if name.begins_with("metadata/"):
+		object.remove_meta(name.trim_prefix("metadata/"))
+	elif name.begins_with("theme_override_") or name.begins_with("instance_shader_parameters/"):
 		object.set(name, null)
 	elif object is AnimationMixer and name.begins_with("libraries/"):
 		object.remove_animation_library(name.trim_prefix("libraries/"))

@@ -27,12 +27,14 @@ static func read(given: Variant, declared: Dictionary, current: Variant, holder:
 	if given is String:
 		var parsed := _parse(given)
 		var is_text: bool = parsed and typeof(parsed[0]) in Coercion.TEXTS
-		if declared.type in Coercion.TEXTS and not is_text or parsed.is_empty() and declared.get("guess", false):
+		var is_word: bool = parsed.is_empty() and declared.get("guess", false) and "(" not in given
+		if declared.type in Coercion.TEXTS and not is_text or is_word:
 			parsed = [given]
 		elif declared.type == TYPE_OBJECT and (is_text or parsed.is_empty() and "(" not in given):
-			parsed = [{ _secret: str(parsed[0]) if is_text else given }] if not (parsed and parsed[0] is NodePath) else parsed
+			if not (is_text and parsed[0] is NodePath):
+				parsed = [{ _secret: str(parsed[0]) if is_text else given }]
 		if parsed.is_empty():
-			Refusal.raise("bad_value", given.left(200), [declared.name, Coercion.name_of(declared)])
+			Refusal.raise("bad_value", given.left(200), [declared.name, Coercion.name_of(declared) if declared.type else "value"])
 			return []
 		value = parsed[0]
 	var wants_nodes: bool = declared.type == TYPE_OBJECT or current is Array and current.get_typed_builtin() == TYPE_OBJECT

@@ -1,0 +1,3 @@
+package mcp
+
+var EditedScene, EditorLog = (*Session).editedScene, (*Session).editorLog
