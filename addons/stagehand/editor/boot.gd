@@ -12,7 +12,7 @@ const Starter: GDScript = preload("starter.gd")
 
 
 static func _static_init() -> void:
-	if OS.has_environment("STAGEHAND_AGENT"):
+	if Engine.is_editor_hint() and OS.has_environment("STAGEHAND_AGENT"):
 		var config: Dictionary = Marshalls.base64_to_variant(OS.get_environment("STAGEHAND_AGENT"))
 		var agent: GDScript = Starter.call(&"load_agent", "%s/agent" % config["home"])
 		agent.call(&"dial", Engine.get_main_loop())
