@@ -106,8 +106,8 @@ func TestSetupChangesOnlyItsOwnLines(t *testing.T) {
 			"[autoload]\n" + autoloadLine + "\n[editor_plugins]\nenabled=[\n\"a\", " + pluginItem + ", ; first\n]\n",
 		},
 		"lookalikes": {
-			"[application]\n;" + autoloadLine + "\ntext=\"a \\\"\n[autoload]\nb\"\nlist=[\n[autoload]\n]\n",
-			"[application]\n;" + autoloadLine + "\ntext=\"a \\\"\n[autoload]\nb\"\nlist=[\n[autoload]\n]\n" + strings.TrimPrefix(registered, plain),
+			"[application]\n;" + autoloadLine + "\ntext=\"a \\\"\n[autoload]\nb\"\nlist=[\n[\"autoload\"]\n]\n",
+			"[application]\n;" + autoloadLine + "\ntext=\"a \\\"\n[autoload]\nb\"\nlist=[\n[\"autoload\"]\n]\n" + strings.TrimPrefix(registered, plain),
 		},
 	} {
 		for style, save := range map[string]func(string) string{

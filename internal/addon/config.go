@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 )
 
 // A config is the text of project.godot or plugin.cfg. Each edit has an exact
@@ -22,46 +24,42 @@ type line struct {
 	value []span
 }
 
-var configToken = regexp.MustCompile(`"(?s:[^"\\]|\\.)*"|;[^\r\n]*|\n|[=,()\[\]{}]|[^\s\x{feff}";=,()\[\]{}]+`)
+var valueToken = regexp.MustCompile(`"(?s:[^"\\]|\\.)*"|;.*|[,()\[\]{}]|[^\s";,()\[\]{}]+`)
 
 func (c config) at(s span) string { return string(c[s.start:s.end]) }
 
 func (c config) replace(s span, text string) config { return c[:s.start] + config(text) + c[s.end:] }
 
+// lines ends at a fault in the text, as Godot's reading of it does.
 func (c config) lines() (lines []line) {
-	var tokens []span
-	section, depth := "", 0
-	finish := func(end int) {
-		if len(tokens) == 0 {
-			return
+	text := string(c)
+	file, _ := gdtext.ParseSettings(text)
+	starts := []int{0, len(text) - len(strings.TrimPrefix(text, "\ufeff"))} // Lines count from 1.
+	for i := range len(text) {
+		if text[i] == '\n' {
+			starts = append(starts, i+1)
 		}
-		whole := span{len(strings.TrimRight(string(c[:tokens[0].start]), " \t")), len(strings.TrimSuffix(string(c[:end]), "\r"))}
-		if len(tokens) >= 3 && c.at(tokens[0]) == "[" {
-			section = c.at(tokens[1])
-			lines = append(lines, line{section: section, span: whole})
-		} else if i := slices.IndexFunc(tokens, func(t span) bool { return c.at(t) == "=" }); i > 0 {
-			key := strings.Trim(c.at(span{tokens[0].start, tokens[i-1].end}), `"`)
-			lines = append(lines, line{section, key, whole, tokens[i+1:]})
-		}
-		tokens = nil
 	}
-	for _, match := range configToken.FindAllStringIndex(string(c), -1) {
-		switch c[match[0]] {
-		case '\n':
-			if depth <= 0 && (len(tokens) == 0 || c.at(tokens[len(tokens)-1]) != "=") {
-				finish(match[0])
+	endOfLine := func(at int) int {
+		rest, _, _ := strings.Cut(text[at:], "\n")
+		return at + len(strings.TrimSuffix(rest, "\r"))
+	}
+	for _, s := range file.Sections {
+		if s.Tag != "" {
+			lines = append(lines, line{section: s.Tag, span: span{starts[s.Line], endOfLine(starts[s.Line])}})
+		}
+		for _, e := range s.Props {
+			at := starts[e.Line] + strings.IndexByte(text[starts[e.Line]:], '=')
+			at += strings.Index(text[at:], e.Value)
+			l := line{section: s.Tag, key: e.Key, span: span{starts[e.Line], endOfLine(at + len(e.Value))}}
+			for _, match := range valueToken.FindAllStringIndex(e.Value, -1) {
+				if e.Value[match[0]] != ';' {
+					l.value = append(l.value, span{at + match[0], at + match[1]})
+				}
 			}
-			continue
-		case ';':
-			continue
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			depth--
+			lines = append(lines, l)
 		}
-		tokens = append(tokens, span{match[0], match[1]})
 	}
-	finish(len(c))
 	return lines
 }
 

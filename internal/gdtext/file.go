@@ -96,7 +96,7 @@ func (f *File) Keep(keep func(*Section) bool) {
 	previous, lost := "", ""
 	f.Sections = slices.DeleteFunc(f.Sections, func(s *Section) bool {
 		if !keep(s) {
-			if s.Tag != previous {
+			if s.Tag != previous && oneLine(s.Tag) {
 				lost = s.Tag
 			}
 			return true
@@ -108,6 +108,11 @@ func (f *File) Keep(keep func(*Section) bool) {
 		previous, lost = s.Tag, ""
 		return false
 	})
+}
+
+// oneLine reports whether sections of this kind have no properties, and no blank lines between them.
+func oneLine(tag string) bool {
+	return tag == "ext_resource" || tag == "connection" || tag == "editable"
 }
 
 // Bytes returns the file's text. What was added is laid out as Godot would.
@@ -125,7 +130,7 @@ func (f *File) write(put func(string)) {
 			put(s.open)
 		case i == 0:
 			put("[" + s.Tag)
-		case f.Sections[i-1].Tag == s.Tag && (s.Tag == "ext_resource" || s.Tag == "connection" || s.Tag == "editable"):
+		case f.Sections[i-1].Tag == s.Tag && oneLine(s.Tag):
 			put(f.eol + "[" + s.Tag)
 		default:
 			put(f.eol + f.eol + "[" + s.Tag)

@@ -2,6 +2,9 @@ package project_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,6 +19,19 @@ import (
 func TestTheExampleHasNoProblems(t *testing.T) {
 	t.Parallel()
 	project.Check(t, "../../examples/starfall")
+}
+
+// go test keys its cache on the files that a test binary lists in this log, if their paths start in the module.
+func TestCheckTellsGoTestOfTheProjectsFiles(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "log")
+	output, err := exec.Command(os.Args[0], "-test.run=TestTheExampleHasNoProblems", "-test.testlogfile="+log).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	logged, err := os.ReadFile(log)
+	require.NoError(t, err)
+	here, err := os.Getwd()
+	require.NoError(t, err)
+	assert.Contains(t, string(logged), "stat "+here+filepath.FromSlash("/../../examples/starfall/world/boat.gd\n"))
 }
 
 // A listener takes the failure that a test would get.

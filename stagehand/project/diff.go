@@ -19,14 +19,26 @@ func (c *Change) Diff() string {
 	if !utf8.ValidString(c.old.text) || !utf8.Valid(c.data) {
 		return fmt.Sprintf("%d bytes become %d\n", len(c.old.text), len(c.data))
 	}
-	a, b := slices.Collect(strings.Lines(c.old.text)), slices.Collect(strings.Lines(string(c.data)))
+	// Most of a large file is the same at both ends, and need not be split into lines.
+	const block = 4096
+	old, now, start := c.old.text, c.data, 0
+	for start+block < min(len(old), len(now)) && old[start:start+block] == string(now[start:start+block]) {
+		start += block
+	}
+	start = strings.LastIndexByte(old[:start], '\n') + 1
+	first := 1 + strings.Count(old[:start], "\n")
+	old, now = old[start:], now[start:]
+	for min(len(old), len(now)) > 2*block && old[len(old)-2*block:] == string(now[len(now)-2*block:]) {
+		old, now = old[:len(old)-block], now[:len(now)-block]
+	}
+	a, b := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(string(now)))
 	var out []string
 	show := func(sign string, lines []string) {
 		for _, line := range lines[:min(len(lines), diffLines)] {
 			out = append(out, fmt.Sprintf("%s%.*s\n", sign, diffWidth, strings.TrimRight(line, "\r\n")))
 		}
 	}
-	for line := 1; len(a)+len(b) > 0 && len(out) <= diffLines; {
+	for line := first; len(a)+len(b) > 0 && len(out) <= diffLines; {
 		if len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 			a, b, line = a[1:], b[1:], line+1
 			continue

@@ -1,12 +1,15 @@
 package project_test
 
 import (
+	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/editors"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 
@@ -52,4 +55,25 @@ func TestOverwritingKeepsTheUIDAndDeletingTakesTheSidecars(t *testing.T) {
 	listing, err := f.List()
 	require.NoError(t, err)
 	assert.Equal(t, project.Listing{Scenes: []string{"res://a.tscn"}, Scripts: []string{}, Resources: []string{}, Assets: []string{}}, listing)
+}
+
+func TestTheDiffOfALargeFileIsShort(t *testing.T) {
+	filler := strings.Repeat("pass\n", 10000)
+	f := made(t, "a.gd", filler+"old\n"+filler)
+	change, err := f.EditScript("a.gd", "old", "new\nnewer")
+	require.NoError(t, err)
+	assert.Equal(t, "@@ line 10001\n-old\n+new\n+newer\n", change.Diff())
+	change, err = f.DeleteFile("a.gd")
+	require.NoError(t, err)
+	assert.Less(t, len(change.Diff()), 1000)
+}
+
+func TestASceneIsRefusedIfThePluginSaysThatItIsOpen(t *testing.T) {
+	f := level(t)
+	change, err := f.RemoveNode(t.Context(), "crate.tscn", "Lid")
+	require.NoError(t, err)
+	said, err := json.Marshal(editors.Editor{Format: 1, PID: os.Getpid(), Project: f.Dir(), Scenes: []string{"res://crate.tscn"}})
+	require.NoError(t, err)
+	f.put(".godot/stagehand_editors/1.json", string(said))
+	assert.ErrorIs(t, change.Apply(), project.ErrOpen)
 }

@@ -66,7 +66,7 @@ func (c *checker) loadOnce(ctx context.Context, project *godotproc.Project, list
 	output := &transcript{silence: time.NewTimer(loadTime)}
 	process, err := c.engine.Start(ctx, godotproc.Config{
 		Project: project, Home: home, Display: godotproc.Headless, Output: output,
-		Args: []string{"--script", script}, Env: []string{"CHECK_LIST=" + names, "CHECK_MARK=" + enginelog.Mark},
+		Args: []string{"--xr-mode", "off", "--script", script}, Env: []string{"CHECK_LIST=" + names, "CHECK_MARK=" + enginelog.Mark},
 	})
 	if err != nil {
 		return "", err

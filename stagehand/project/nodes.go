@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 )
 
@@ -125,10 +126,30 @@ func (e *edit) setNode(at string, properties Properties) error {
 	if err := e.set(e.stack(e.document, at), properties); err != nil {
 		return err
 	}
+	e.noteLooseEnds(at, properties)
 	if _, set := properties[uniqueName]; set {
 		return e.checkUnique(at, path.Base(at))
 	}
 	return nil
+}
+
+// noteLooseEnds notes a new path that leads to no node, and a property that was an earlier script's.
+func (e *edit) noteLooseEnds(at string, properties Properties) {
+	n, sh := e.byPath[at], e.shapeOf(e.stack(e.document, at))
+	_, scripted := properties["script"]
+	for _, entry := range n.Props {
+		if _, given := properties[entry.Key]; given {
+			for _, written := range gdtext.Arguments(entry.Value, "NodePath") {
+				names, _, _ := strings.Cut(written, ":")
+				if target, _ := e.newMove(e.document, nil).resolve(names, at); target != "" && within(target, ".") && !e.stack(e.document, target).exists() {
+					e.note(entry.Line, "%s points at %q, and the scene has no such node", entry.Key, target)
+				}
+			}
+		} else if scripted && e.known(sh) && identifier.MatchString(entry.Key) &&
+			!slices.ContainsFunc(e.properties(sh), func(p classes.Property) bool { return p.Name == entry.Key }) {
+			e.note(entry.Line, "the file still sets %s, which the node does not have with this script", entry.Key)
+		}
+	}
 }
 
 const uniqueName = "unique_name_in_owner"

@@ -174,3 +174,37 @@ func TestBadEditsSayWhereAndWhy(t *testing.T) {
 		assert.ErrorContains(t, tc.err, tc.want)
 	}
 }
+
+func TestTheTracksThatASceneGivesToAModelFollowItsNodes(t *testing.T) {
+	t.Parallel()
+	const text = `[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://model.glb" id="1"]
+[sub_resource type="Animation" id="1"]
+tracks/0/path = NodePath("../Smoke:visible")
+[sub_resource type="AnimationLibrary" id="2"]
+_data = {&"a": SubResource("1")}
+[node name="A" type="Node"]
+[node name="Model" parent="." instance=ExtResource("1")]
+[node name="AnimationPlayer" parent="Model" index="1"]
+libraries/ = SubResource("2")
+[node name="Smoke" type="Node3D" parent="."]
+`
+	f := made(t, scene, text, "model.glb", "")
+	f.apply(f.RenameNode(t.Context(), scene, "Smoke", "Fog"))
+	assert.Equal(t, strings.ReplaceAll(text, "Smoke", "Fog"), f.text(scene))
+}
+
+func TestWhatCannotBeKeptRightIsNoted(t *testing.T) {
+	t.Parallel()
+	f, ctx := level(t), t.Context()
+	assert.Contains(t, f.apply(f.SetNodeProperties(ctx, scene, ".", props{"target": `NodePath("Nowhere")`})), "the scene has no such node")
+	assert.Contains(t, f.apply(f.SetNodeProperties(ctx, scene, ".", props{"script": nil})), "the file still sets target")
+	assert.Contains(t, f.apply(f.Connect(ctx, scene, project.Connection{Signal: "ready", From: "World", To: ".", Method: "later"})), `has no method "later"`)
+	assert.Contains(t, f.apply(f.RenameNode(ctx, "crate.tscn", "Lid", "Top")), `tracks/1/path must become NodePath("World/Crate/Top:rotation")`)
+	assert.Contains(t, f.apply(f.SetSettings(ctx, props{"application/config/nam": `"a"`})), `did you mean "application/config/name"?`)
+
+	f.apply(f.CreateResource(ctx, "wave.tres", "Animation", props{"tracks/0/path": `NodePath("World:visible")`, "tracks/0/type": `"value"`}, false))
+	assert.Regexp(t, `(?s)0/type.*0/path`, f.text("wave.tres"))
+	f.apply(f.SetResourceProperties(ctx, scene, "library", props{"_data": `{&"wave": ExtResource("res://wave.tres")}`}))
+	assert.Contains(t, f.apply(f.RenameNode(ctx, scene, "World", "Land")), "res://wave.tres:5: tracks/0/path names the node")
+}

@@ -141,6 +141,9 @@ func isFilters(s *gdtext.Section, e gdtext.Entry) bool { return e.Key == "filter
 
 // rootKey returns the property that says where the paths in a node's resources start, if it has one.
 func rootKey(k stack) string {
+	if k.hidden != "" && len(k.layers) > 0 && slices.ContainsFunc(k.layers[0].Props, func(e gdtext.Entry) bool { return strings.HasPrefix(e.Key, "libraries") }) {
+		return "root_node" // It is the player of a model, whose class cannot be read.
+	}
 	return map[string]string{"AnimationPlayer": "root_node", "AnimationTree": "root_node", "MultiplayerSynchronizer": "root_path"}[k.class()]
 }
 
