@@ -16,8 +16,10 @@ type Outline struct {
 	Vars                  []Var
 	Signals, Funcs, Enums []string
 	// Nodes are the paths in $A/B, %A, ^"A" and calls such as get_node("A").
+	// Lookups are those that start at some other node: absolute ones, and those in
+	// other.get_node("A") and find_child("A").
 	// Loads are the texts that are given to load and change_scene_to_file.
-	Nodes, Loads []Mention
+	Nodes, Lookups, Loads []Mention
 }
 
 // A Var is a member variable. Its Type is "" if that is not plain to see.
@@ -33,7 +35,7 @@ type Mention struct {
 }
 
 var (
-	nodeCalls = strings.Fields("get_node get_node_or_null has_node NodePath")
+	nodeCalls = strings.Fields("get_node get_node_or_null has_node find_child NodePath")
 	loadCalls = strings.Fields("load load_threaded_request change_scene_to_file")
 	// headings start like an export, and apply to no variable.
 	headings = strings.Fields("export_category export_group export_subgroup export_tool_button")
@@ -85,10 +87,13 @@ func (o *Outline) noteMention(l tokens, i, line int) {
 		call = l.at(i - 2).text
 	}
 	switch isText := t.kind == literal && isQuote(t.text[len(t.text)-1]); {
-	case t.kind == nodeRef:
-		o.Nodes = append(o.Nodes, Mention{unquote(strings.TrimPrefix(t.text, "$")), line})
-	case isText && (t.text[0] == '^' || slices.Contains(nodeCalls, call)):
-		o.Nodes = append(o.Nodes, Mention{unquote(strings.TrimLeft(t.text, "^&")), line})
+	case t.kind == nodeRef || isText && (t.text[0] == '^' || slices.Contains(nodeCalls, call)):
+		list, path := &o.Nodes, unquote(strings.TrimLeft(t.text, "$^&"))
+		onOther := slices.Contains(nodeCalls, call) && l.isMember(i-2) && l.at(i-4).text != "self"
+		if strings.HasPrefix(path, "/") || t.kind == literal && (onOther || call == "find_child") {
+			list = &o.Lookups
+		}
+		*list = append(*list, Mention{path, line})
 	case isText && slices.Contains(loadCalls, call) && (!l.isMember(i-2) || call != "load" || l.at(i-4).text == "ResourceLoader"):
 		o.Loads = append(o.Loads, Mention{unquote(t.text), line})
 	}

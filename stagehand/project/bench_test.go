@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 )
 
@@ -33,5 +35,20 @@ func BenchmarkSceneEdit(b *testing.B) {
 		}
 	}
 	gametest.AtMost(b, 200, spent["large.tscn"].Seconds()*1000/float64(rounds), "ms/10MB")
+	gametest.AtMost(b, 15, float64(spent["large.tscn"])/float64(spent["small.tscn"]), "x-of-1MB")
+}
+
+// BenchmarkSceneRename looks at every node, where setting a property looks at one.
+func BenchmarkSceneRename(b *testing.B) {
+	f := made(b, "small.tscn", largeScene(1e6), "large.tscn", largeScene(1e7))
+	spent := map[string]time.Duration{}
+	require.NoError(b, refusal(f.RenameNode(b.Context(), "small.tscn", "N1", "Other")))
+	for b.Loop() {
+		for _, name := range []string{"small.tscn", "large.tscn"} {
+			began := time.Now()
+			require.NoError(b, refusal(f.RenameNode(b.Context(), name, "N1", "Other")))
+			spent[name] += time.Since(began)
+		}
+	}
 	gametest.AtMost(b, 15, float64(spent["large.tscn"])/float64(spent["small.tscn"]), "x-of-1MB")
 }

@@ -15,8 +15,7 @@ import (
 // removed if that is empty. It notes what it cannot keep right.
 func (e *edit) follow(from, to string) {
 	m := e.newMove(e.document, moved(from, to))
-	name := e.byPath[from].Attrs.Text("name")
-	e.noteScripts(m, e.nodes, name)
+	e.noteScripts(m, e.nodes)
 	if from != "." {
 		users := map[string]string{}
 		for _, res := range e.paths(".tscn") {
@@ -44,6 +43,7 @@ func (e *edit) follow(from, to string) {
 	for s, numbers := range tracks {
 		removeTracks(s, numbers)
 	}
+	e.noteLookups(from)
 	e.Keep(func(s *gdtext.Section) bool { return m.header(s) || s.Tag == "node" })
 }
 
@@ -68,27 +68,42 @@ func removeTracks(s *gdtext.Section, numbers []int) {
 	s.Props = kept
 }
 
-// noteScripts notes the paths that a move breaks in the scripts of some nodes.
-// Of an absolute path it can only tell whether it has the node's name in it.
-func (e *edit) noteScripts(m *move, nodes []node, name string) {
-	absolute := func(file string, line int, written string) {
-		if names, _, _ := strings.Cut(written, ":"); path.IsAbs(names) && name != "" && strings.Contains(names+"/", "/"+name+"/") {
+// noteLookups notes the paths whose start is not known, if they have a node's name in them.
+func (e *edit) noteLookups(at string) {
+	name := e.byPath[at].Attrs.Text("name")
+	look := func(file string, line int, written string) {
+		names, _, _ := strings.Cut(strings.ReplaceAll(written, "%", ""), ":")
+		if strings.Contains("/"+names+"/", "/"+name+"/") {
 			e.noteIn(file, line, "the path %q may lead through the node, and was not changed", written)
 		}
 	}
+	for _, n := range e.nodes {
+		for _, entry := range n.Props {
+			for _, written := range gdtext.Arguments(entry.Value, "NodePath") {
+				if path.IsAbs(written) {
+					look(e.path, entry.Line, written)
+				}
+			}
+		}
+	}
+	for _, res := range e.paths(".gd") {
+		if strings.Contains(e.consult(res).text, name) && e.outline(res) != nil {
+			for _, mention := range e.outline(res).Lookups {
+				look(res, mention.Line, mention.Path)
+			}
+		}
+	}
+}
+
+// noteScripts notes the paths that a move breaks in the scripts of some nodes.
+func (e *edit) noteScripts(m *move, nodes []node) {
 	for _, n := range nodes {
 		if m.to(n.path) == "" {
 			continue
 		}
-		for _, entry := range n.Props {
-			for _, written := range gdtext.Arguments(entry.Value, "NodePath") {
-				absolute(m.scene.path, entry.Line, written)
-			}
-		}
 		for _, c := range e.shapeOf(e.stack(m.scene, n.path)).scripts {
 			for _, mention := range c.Nodes {
 				line := c.offset + mention.Line
-				absolute(c.file, line, mention.Path)
 				if now, gone := m.respell(mention.Path, n.path); gone {
 					e.noteIn(c.file, line, "the script uses %q, which is removed", mention.Path)
 				} else if now != mention.Path && m.copying {
@@ -176,5 +191,5 @@ func (e *edit) noteUser(m *move) {
 			e.noteIn(r.file, r.line, "%s must become %.200s", r.key, r.value)
 		}
 	}
-	e.noteScripts(m, d.nodes, "")
+	e.noteScripts(m, d.nodes)
 }

@@ -203,6 +203,9 @@ func TestWhatCannotBeKeptRightIsNoted(t *testing.T) {
 	assert.Contains(t, f.apply(f.RenameNode(ctx, "crate.tscn", "Lid", "Top")), `tracks/1/path must become NodePath("World/Crate/Top:rotation")`)
 	assert.Contains(t, f.apply(f.SetSettings(ctx, props{"application/config/nam": `"a"`})), `did you mean "application/config/name"?`)
 
+	f.put("other.gd", "func f(level):\n\tlevel.get_node(^\"World/Hero\")\n\t$/root/Level/World/Hero.show() # $Hero\n\t$Hero.show()")
+	assert.Equal(t, []string{"other.gd:2", "other.gd:3"}, regexp.MustCompile(`other.gd:\d`).FindAllString(f.apply(f.RenameNode(ctx, scene, "%Hero", "Knight")), -1))
+
 	f.apply(f.CreateResource(ctx, "wave.tres", "Animation", props{"tracks/0/path": `NodePath("World:visible")`, "tracks/0/type": `"value"`}, false))
 	assert.Regexp(t, `(?s)0/type.*0/path`, f.text("wave.tres"))
 	f.apply(f.SetResourceProperties(ctx, scene, "library", props{"_data": `{&"wave": ExtResource("res://wave.tres")}`}))

@@ -47,7 +47,7 @@ func (p *Project) RemoveNode(ctx context.Context, scene, nodePath string) (*Chan
 func (p *Project) RenameNode(ctx context.Context, scene, nodePath, name string) (*Change, error) {
 	return p.editScene(ctx, scene, func(e *edit) error {
 		at, err := e.find(nodePath)
-		if e.node = at; err != nil || at != "." && name == path.Base(at) {
+		if e.node = at; err != nil || e.byPath[at] != nil && name == e.byPath[at].Attrs.Text("name") {
 			return err
 		}
 		if at == "." {
@@ -150,7 +150,7 @@ func (e *edit) copies(from, to string) (list []node) {
 			}
 		}
 	}
-	e.noteScripts(m, originals, "")
+	e.noteScripts(m, originals)
 	return list
 }
 
