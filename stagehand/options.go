@@ -58,7 +58,9 @@ func configure(t test, options []Option) (config, error) {
 	}
 	c.require(!c.shared || c.userData == "", "UserData would write over the player's files, which ShareUserData hands to the game")
 	if _, inTest := t.(testing.TB); inTest {
+		playable := c.show
 		c.applyFlags()
+		c.show = c.show || playable
 	}
 	return c, c.invalid
 }

@@ -57,8 +57,8 @@ func IgnoreState(patterns ...string) RecordOption {
 	return func(l *recordingLabel) { l.Ignore = append(l.Ignore, patterns...) }
 }
 
-// Playable has [Start] open the game's window on the desktop and run it at real
-// speed, still in lockstep, for [Game.RecordPlay].
+// Playable opens the game's window on the desktop and runs it at real speed,
+// still in lockstep, for [Game.RecordPlay].
 func Playable() Option { return func(c *config) { c.show, c.display = true, godotproc.Desktop } }
 
 // AsRecorded launches the game with the seed, date, scene, size, locale and
@@ -101,6 +101,8 @@ func sides(p image.Point) [2]int { return [2]int{p.X, p.Y} }
 // lockstep, its state, until [Game.StopRecording] writes them to path. A path
 // below "user://stagehand_recordings/" is in the game's own folder, and an empty
 // one gets a name there. It takes no frames.
+//
+// Set, Call and Eval are not input. A recording during which one is used holds no state.
 func (g *Game) StartRecording(path string, opts ...RecordOption) (started Recording) {
 	g.t.Helper()
 	g.do(fmt.Sprintf("StartRecording(%q)", path), func(o *op) {
@@ -146,7 +148,7 @@ func (g *Game) StopRecording() (made Recording) {
 	return made
 }
 
-// RecordPlay lets a person play a game that was started with [Playable], and
+// RecordPlay lets a person play a game that was launched with [Playable], and
 // records that to path as [Game.StartRecording] does. It runs frames until they
 // press F10 or close the window, or the game quits. If it fails, as on a crash,
 // the play up to there is written all the same.
@@ -154,7 +156,7 @@ func (g *Game) RecordPlay(path string, opts ...RecordOption) (made Recording) {
 	g.t.Helper()
 	g.do(fmt.Sprintf("RecordPlay(%q)", path), func(o *op) {
 		c := &o.in.config
-		o.require(c.show && c.display == godotproc.Desktop && !c.realTime, "the game must come from Start with Playable(), and run in lockstep")
+		o.require(c.show && c.display == godotproc.Desktop && !c.realTime, "the game must be launched with Playable(), and in lockstep")
 		o.require(path != "" && !isInGame(path), "the path must be a file of this machine, which outlasts the game")
 		if o.in.tape != nil {
 			o.in.tape.noReplay = "a person played it"
@@ -190,6 +192,13 @@ type take struct {
 	Frames   recording.Int
 	Duration recording.Int `json:"duration_ms"`
 	Finished bool
+	// NotInput is the first of the agent's operations that may have changed the game without input.
+	NotInput string
+}
+
+var notInput = map[string]string{
+	"properties.write": "a Set", "code.call_method": "a Call", "code.evaluate": "an Eval", "scene.change": "a change of scene",
+	"outside.date": "a change of date", "outside.clipboard": "a change of the clipboard",
 }
 
 func (t *take) add(o *op, seen sight) {
@@ -223,6 +232,8 @@ func (t *take) save(o *op) Recording {
 		file.NoState = "it was recorded in real time"
 	case len(file.Events) < len(t.Events):
 		file.NoState = "it was recorded without the mouse's motion"
+	case t.NotInput != "":
+		file.NoState = "it was recorded with " + cmp.Or(notInput[t.NotInput], "a step") + ", which is not input and is not replayed"
 	case len(file.Notes) == 0:
 		file.NoState = "it ended before its first frame"
 	}

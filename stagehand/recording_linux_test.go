@@ -11,11 +11,8 @@ import (
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-func playable(t *testing.T, display, change string) *Instance {
-	game, err := Start(t.Context(), filepath.Join(fixtures, "recording"), Playable(), Env("DISPLAY="+display), Args(change))
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, game.Close()) })
-	return game
+func playable(t *testing.T, display, change string) *Game {
+	return drawn(t, "recording", Playable(), Env("DISPLAY="+display), Args(change))
 }
 
 func TestAPersonsPlayIsReplayed(t *testing.T) {

@@ -67,6 +67,24 @@ func TestEveryInputIsReplayedOnItsFrame(t *testing.T) {
 	assert.Empty(t, headless(t, "recording", AsRecorded(path)).Replay(path).Unchecked)
 }
 
+func TestWhatAnActionDoesWithoutInputIsReplayed(t *testing.T) {
+	t.Parallel()
+	first, second := headless(t, "widgets"), headless(t, "widgets")
+	for kind, act := range map[string]func(*Locator){
+		"tabs": func(l *Locator) { l.Select("Page 17").Select("Page 2") },
+		"tree": func(l *Locator) { l.Select("Bat 15") },
+		"line": func(l *Locator) { l.Fill("a"); first.Type("\nb") },
+	} {
+		target := widget(first, kind)
+		widget(second, kind)
+		path := recorded(t, first, func(*Game) { act(target) })
+		assert.Empty(t, second.Replay(path).Unchecked, kind)
+		assert.Equal(t, first.Tree(), second.Tree(), kind)
+	}
+	path := recorded(t, first, func(g *Game) { g.Step(1).Find("name:W").Set("visible", false) })
+	fails(t, second, ErrUnsupported, func(g *Game) { g.Replay(path) }, "with a Set, which is not input", "-update")
+}
+
 func TestReplayNamesWhatDiffers(t *testing.T) {
 	t.Parallel()
 	path := recorded(t, headless(t, "recording"), shortPlay)

@@ -24,6 +24,7 @@ const (
 	Pointer          = "pointer"
 	Resize           = "resize"
 	Scroll           = "scroll"
+	Edit             = "edit"
 
 	// With these, a person asks for an assertion on what they point at, or for a golden.
 	Pick   = "pick"
@@ -32,7 +33,7 @@ const (
 
 var firstTypes = []string{Key, MouseButton, MouseMotion, Action, ScreenTouch, ScreenDrag}
 
-var allTypes = append([]string{JoypadButton, JoypadMotion, Magnify, Pan, JoypadConnection, Pointer, Resize, Scroll, Pick, Golden}, firstTypes...)
+var allTypes = append([]string{JoypadButton, JoypadMotion, Magnify, Pan, JoypadConnection, Pointer, Resize, Scroll, Edit, Pick, Golden}, firstTypes...)
 
 // An Event is one thing that reached the game. Most fields are those of Godot's
 // InputEvent classes.

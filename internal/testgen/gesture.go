@@ -35,7 +35,7 @@ func pressesOf(file *recording.File) []*press {
 				p.isDrag = p.isDrag || isMoved && math.Hypot(float64(e.Position.X-p.Position.X), float64(e.Position.Y-p.Position.Y)) > slack
 			}
 			continue
-		case recording.Pointer, recording.JoypadConnection, recording.Scroll, recording.Pick, recording.Golden:
+		case recording.Pointer, recording.JoypadConnection, recording.Scroll, recording.Edit, recording.Pick, recording.Golden:
 			continue
 		case recording.JoypadMotion:
 			isDown = e.AxisValue != nil && *e.AxisValue != 0

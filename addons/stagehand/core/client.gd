@@ -19,6 +19,10 @@ enum State { FREE, HOLDING, WAITING }
 static var freezers := {}
 ## What operations keep from one request to the next, for the client that is being served.
 static var memory := {}
+## If set, it is told the name and the arguments of each operation that is asked for.
+static var on_request := Callable()
+## Set this to end the wait of a launched game's one client with the current frame.
+static var is_interrupted := false
 
 var link: Link
 ## The first reply is unasked for: it says that a frame has ended.
@@ -48,7 +52,8 @@ func is_observing() -> bool:
 func check() -> bool:
 	_frames_left -= 1
 	var result := _run() if _operation.is_valid() else _last_result
-	if result != _last_result or _inbox.has_errors or _frames_left <= 0 or Time.get_ticks_usec() >= _deadline:
+	if result != _last_result or _inbox.has_errors or is_interrupted or _frames_left <= 0 or Time.get_ticks_usec() >= _deadline:
+		is_interrupted = false
 		_reply(result if _operation.is_valid() else var_to_bytes({ "code": "ok" }))
 		return false
 	return true
@@ -75,6 +80,8 @@ func take(message: PackedByteArray) -> void:
 			pass
 		_:
 			_operation = _find(name)
+			if on_request.is_valid():
+				on_request.call(name, _arguments)
 	_frames_left = request[2]
 	if _frames_left > 0:
 		_deadline = Time.get_ticks_usec() + request[3]

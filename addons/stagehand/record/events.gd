@@ -40,7 +40,7 @@ static func entry_for(event: InputEvent) -> Dictionary:
 
 ## Whether playing an entry leaves the game as it is until the next frame.
 static func is_queued(entry: Dictionary) -> bool:
-	return not (entry.at_once or entry.type in ["resize", "joypad_connection", "scroll"])
+	return not (entry.at_once or entry.type in ["resize", "joypad_connection", "scroll", "edit"])
 
 
 ## [param to_window] maps the entry's positions to this window's pixels.
@@ -56,9 +56,11 @@ static func play(entry: Dictionary, to_window: Transform2D) -> void:
 		"joypad_connection":
 			Loader.module("ops/input").plug({ "device": entry.device, "connected": entry.connected })
 		"scroll":
-			var bar := _node_at(root, entry.node) as ScrollBar
-			if bar:
-				bar.value = entry.value
+			_scroll(_node_at(root, entry.node), entry.value)
+		"edit":
+			var field := _node_at(root, entry.node) as LineEdit
+			if field and field.has_method(&"edit"):
+				field.call(&"edit")
 		_:
 			_send(entry, to_window)
 			if entry.at_once:
@@ -84,6 +86,16 @@ static func address_of(node: Node) -> String:
 	if node.get_parent() == null:
 		return ""
 	return address_of(node.get_parent()).path_join("@%d" % node.get_index(true) if node.name.begins_with("@") else str(node.name))
+
+
+static func _scroll(bar: Node, to: float) -> void:
+	if bar is ScrollBar:
+		bar.value = to
+	elif bar is TabBar:
+		# Its offset can be moved only by asking for tabs.
+		for tab: int in range(maxi(0, int(to)), bar.tab_count):
+			if bar.get_tab_offset() != int(to):
+				bar.ensure_tab_visible(tab)
 
 
 static func _node_at(node: Node, address: String) -> Node:

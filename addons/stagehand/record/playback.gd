@@ -1,8 +1,8 @@
 extends RefCounted
 ## Plays one recording, and compares the game's state with it.
 
+const Client := preload("../core/client.gd")
 const Clock := preload("../core/clock.gd")
-const Journal := preload("../core/journal.gd")
 const Events := preload("events.gd")
 const Observer := preload("observer.gd")
 
@@ -17,7 +17,6 @@ var asked_on := Clock.frame
 var _settings := {}
 var _to_window := Transform2D.IDENTITY
 var _observer: Observer
-var _inbox: Journal.Inbox
 var _sent := 0
 var _frame := 0
 var _until := -1
@@ -40,7 +39,6 @@ var _new_digests: PackedInt32Array = []
 ## followed only if it is.
 func begin(settings: Dictionary) -> bool:
 	_settings = settings
-	_inbox = Journal.asker
 	var view: Array = settings.view
 	var then := Transform2D(Vector2(view[0], 0), Vector2(0, view[1]), Vector2(view[2], view[3]))
 	var now := (Engine.get_main_loop() as SceneTree).root.get_final_transform()
@@ -106,8 +104,8 @@ func _end_frame() -> void:
 			_release()
 	elif not _is_waiting and not _send_due(false):
 		_is_waiting = true
-		# This ends Go's wait. An operation on every frame would cost more than a light game's frame does.
-		_inbox.has_errors = true
+		# An operation on every frame would cost more than a light game's frame does.
+		Client.is_interrupted = true
 
 
 ## What the game handles at once has to wait until it [param stands_still], as when it was recorded.
