@@ -17,8 +17,8 @@ import (
 // A Request is an operation with arguments that have been checked.
 type Request struct {
 	Operation
-	instance  string
-	arguments any
+	instance, project string
+	arguments         any
 }
 
 // Bind checks a JSON object of arguments, without touching a game. If strict is
@@ -34,6 +34,9 @@ func (op Operation) Bind(arguments json.RawMessage, strict bool) (*Request, erro
 	// A write must not go ahead with a mistyped guard.
 	if err := (binder{strict, strict || op.check != nil, &request.instance}).object(arguments, params, to); err != nil {
 		return nil, err
+	}
+	if i := slices.IndexFunc(params, func(p Param) bool { return p.Name == "project_path" && p.Type == "string" }); i >= 0 {
+		request.project = to.FieldByIndex(params[i].index).String()
 	}
 	if request.arguments = to.Interface(); op.check != nil {
 		if err := op.check(request.arguments); err != nil {

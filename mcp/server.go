@@ -49,6 +49,7 @@ func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer, ops []
 	}
 	server.AddReceivingMiddleware(s.explainingRefusals(ops))
 	addPrompts(server)
+	s.addResources(server)
 	stdio := &lines{in: bufio.NewReader(in), out: out}
 	err = server.Run(ctx, &sdk.IOTransport{Reader: stdio, Writer: stdio, MaxLineLength: -1})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {

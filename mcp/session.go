@@ -173,6 +173,9 @@ func (s *Session) Run(ctx context.Context, request *Request) (reply Reply, faile
 		}
 		return reply, failed
 	}
+	if request.project != "" {
+		s.project.Store(request.project)
+	}
 	if fields, ok := reply.Data.(Fields); ok && len(c.raised) > 0 {
 		fields["game_errors"] = c.raised
 	}
