@@ -36,10 +36,12 @@ type Session struct {
 	AuditLog string
 
 	// kept holds what operations keep between calls.
-	kept   sync.Map
-	mu     sync.Mutex
-	games  map[string]*game
-	closed bool
+	kept sync.Map
+	// project is the project_path of the last call that had one and went well.
+	project atomic.Value
+	mu      sync.Mutex
+	games   map[string]*game
+	closed  bool
 }
 
 // A game is an instance in a session.
