@@ -154,7 +154,7 @@ var editorSessionOperations = []Operation{
 			return orNothing(Fields{"editors": open}, err)
 		}),
 
-	onEditor(Operation{Tool: "editor_attach", Tier: Opens, Doc: "Attach to an open editor whose Editor switch is on. The other editor tools also do so when they need to."}, pingEditor),
+	onEditor(Operation{Tool: "editor_attach", Tier: Opens, Doc: "Attach to an open editor in which Share Editor is on. The other editor tools also do so when they need to."}, pingEditor),
 
 	onEditor(Operation{Tool: "editor_ping", Tier: Reads, Doc: "Say which editor this is, and what is open, unsaved and playing in it."}, pingEditor),
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -14,6 +15,24 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand/editor"
 )
+
+func TestAPlayedGameEndsWithAKilledEditor(t *testing.T) {
+	t.Parallel()
+	dir := workshop(t)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "level.gd"), []byte("extends Node2D\nfunc _ready():\n\tprint('pid ', OS.get_process_id())\n\tget_parent().nothing()\n"), 0o666))
+	ed := Launch(t, dir, stagehand.Headless())
+	ed.Play("level.tscn")
+	awaitLine(t, ed, "game: stopped in the debugger: Invalid call")
+	var game int
+	_, err := fmt.Sscanf(awaitLine(t, ed, "game: pid "), "game: pid %d", &game)
+	require.NoError(t, err)
+	require.NoError(t, syscall.Kill(ed.Info().PID, syscall.SIGKILL))
+	assert.Eventually(t, func() bool {
+		command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", game))
+		return len(command) == 0
+	}, 20*time.Second, 20*time.Millisecond)
+	fails(t, ed, stagehand.ErrCrash, "killed", func(ed *Editor) { ed.Status() })
+}
 
 func TestAttaching(t *testing.T) {
 	cache := t.TempDir()

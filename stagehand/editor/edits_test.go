@@ -174,6 +174,16 @@ func TestEditing(t *testing.T) {
 		assert.Contains(t, ed.Class("Timer").Properties, Property{Name: "one_shot", Type: "bool", Default: "false"})
 	})
 
+	s.on("a script that changes on disk", "Timer", func(t *testing.T, ed *Editor) {
+		script := filepath.Join(dir, "later.gd")
+		require.NoError(t, os.WriteFile(script, []byte("extends Node\n@export var first := 1\n"), 0o666))
+		ed.Apply(SetProperties(".", Props{"script": "later.gd", "first": 5}))
+		require.NoError(t, os.WriteFile(script, []byte("extends Node\n@export var first := 1\n@export var second := 2\nfunc ring(): pass\n"), 0o666))
+		step(t, ed, ConnectSignal(".", "timeout", ".", "ring"), SetProperties(".", Props{"second": 6}))
+		assert.Contains(t, reopen(t, ed), "first = 5\nsecond = 6")
+		assert.Contains(t, read(t, ed, "later.gd"), "ring")
+	})
+
 	s.on("files", "Node", func(t *testing.T, ed *Editor) {
 		ed.Apply(AddNode(".", "Child", "Node", nil))
 		fails(t, ed, ErrConflict, "unsaved changes", func(ed *Editor) { ed.CloseScene(false) })

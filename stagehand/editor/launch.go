@@ -84,7 +84,7 @@ type Open struct {
 	PID     int    `json:"pid"`
 }
 
-// List returns this user's editors in which the addon's Editor switch is on.
+// List returns this user's editors in which the addon's Share Editor is on.
 func List() ([]Open, error) {
 	all, err := editors.Listening()
 	list := make([]Open, len(all))
@@ -118,12 +118,12 @@ func Attach(ctx context.Context, project string, opts ...stagehand.Option) (*Ins
 
 func noOneEditor(project string, found int, all []editors.Editor) error {
 	failed := failure(stagehand.ErrConnection, "Attach", project, errors.New("no editor is listening"))
-	failed.Hint = "install the addon with godot-stagehand setup, and turn on Editor beside Stagehand in the editor's toolbar"
+	failed.Hint = "install the addon with godot-stagehand setup, and turn on Share Editor, the link beside Stagehand in the editor's toolbar"
 	switch {
 	case found > 1 && project == "":
 		failed.Reason, failed.Hint = "several editors are listening", "name the project"
 	case found > 1:
-		failed.Reason, failed.Hint = "several editors have this project open", "turn the Editor switch off in all but one"
+		failed.Reason, failed.Hint = "several editors have this project open", "turn Share Editor off in all but one"
 	case project != "":
 		failed.Reason = "no editor of " + project + " is listening"
 	}

@@ -25,12 +25,12 @@ func openScenes(t *testing.T, dir string) []string {
 	return scenes
 }
 
-func awaitLine(t *testing.T, ed *Editor, text string) {
+func awaitLine(t *testing.T, ed *Editor, text string) string {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; ed.Status() {
 		lines := ed.Logs(0, 100).Lines
-		if slices.ContainsFunc(lines, func(line stagehand.LogEntry) bool { return strings.Contains(line.Text, text) }) {
-			return
+		if i := slices.IndexFunc(lines, func(line stagehand.LogEntry) bool { return strings.Contains(line.Text, text) }); i >= 0 {
+			return lines[i].Text
 		}
 		require.True(t, time.Now().Before(deadline), fmt.Sprint(lines))
 	}

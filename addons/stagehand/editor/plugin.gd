@@ -98,16 +98,18 @@ func _restore_environment() -> void:
 
 
 func _add_sharing() -> void:
-	var toggle := CheckButton.new()
+	# With a second caption, the toolbar would not fit a small screen.
+	var toggle := Button.new()
 	toggle.name = "ShareEditor"
-	toggle.text = "Editor"
-	toggle.tooltip_text = "Let tests and agents that run as you attach to this editor, and change its scenes."
+	toggle.toggle_mode = true
+	toggle.theme_type_variation = &"FlatButton"
+	toggle.icon = EditorInterface.get_editor_theme().get_icon(&"Instance", &"EditorIcons")
+	toggle.tooltip_text = "Share Editor: let tests and agents that run as you attach to this editor, and change its scenes."
 	toggle.focus_mode = Control.FOCUS_NONE
 	toggle.button_pressed = _preferences.value("editor") or OS.get_environment("STAGEHAND_ENABLED") == "1"
 	toggle.toggled.connect(_preferences.store.bind("editor"))
 	toggle.toggled.connect(_share)
 	_toolbar.add_child(toggle)
-	_toolbar.move_child(toggle, 1)
 	_share(toggle.button_pressed)
 
 

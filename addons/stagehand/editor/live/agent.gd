@@ -14,6 +14,7 @@ const Presence := preload("../presence.gd")
 const SETTINGS := {
 	"interface/editor/unfocused_low_processor_mode_sleep_usec": 6900,
 	"text_editor/behavior/files/restore_scripts_on_load": false,
+	"text_editor/behavior/files/open_dominant_script_on_scene_change": false,
 	"editors/shader_editor/behavior/files/restore_shaders_on_load": false,
 	"network/connection/network_mode": 0,
 }

@@ -10,6 +10,7 @@ const Client := preload("../../core/client.gd")
 const Values := preload("../../core/values.gd")
 const Agent := preload("agent.gd")
 const Refusal := preload("refusal.gd")
+const Scripts := preload("scripts.gd")
 
 const MODULES: Array[String] = ["assets", "classes", "code", "edits", "history", "play", "reads", "scenes"]
 ## A job that nobody has asked after for this many frames no longer keeps the others waiting.
@@ -45,6 +46,7 @@ static func _run(job: Dictionary) -> void:
 	if not _is_busy():
 		job.has_started = true
 		Refusal.first = {}
+		Scripts.refresh()
 		var value: Variant = await job.work.call()
 		job.result = Refusal.first if Refusal.first else Values.result(value) if value != null else { "code": "internal" }
 		if Agent.presence:

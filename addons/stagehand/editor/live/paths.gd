@@ -52,6 +52,8 @@ static func load_resource(name: String, extensions: Array[String] = []) -> Resou
 	var path := existing(name, extensions)
 	if path.is_empty():
 		return null
+	if EditorInterface.get_resource_filesystem().get_file_type(path).is_empty() and path.get_extension() == "gd":
+		EditorInterface.get_resource_filesystem().update_file(path) # It is new.
 	var loaded: Array[Resource] = []
 	var errors := Refusal.errors_of(func() -> void: loaded.append(load(path)))
 	return loaded[0] if loaded[0] else Refusal.raise("cannot_load", path, errors)

@@ -7,7 +7,6 @@ const Paths := preload("paths.gd")
 const Refusal := preload("refusal.gd")
 
 const AUTO_SAVE := "run/auto_save/save_before_running"
-const SETPRIV := "/usr/bin/setpriv"
 const RUN_ARGS := "editor/run/main_run_args"
 
 
@@ -43,9 +42,10 @@ static func stop(_args: Dictionary) -> Variant:
 static func _for_launched(own_args: String) -> String:
 	const COMMAND := "%command%"
 	var ours := COMMAND + " --audio-driver Dummy" + (" --headless" if DisplayServer.get_name() == "headless" else "")
-	var line := own_args.replace(COMMAND, ours) if COMMAND in own_args else ours + " " + own_args
-	# The engine gives the game a session of its own, so nothing else ends it if the editor is killed.
-	return "%s --pdeathsig KILL %s" % [SETPRIV, line] if FileAccess.file_exists(SETPRIV) else line
+	if OS.get_name() == "Linux" and ProjectSettings.get_setting("application/run/main_loop_type") in ["", "SceneTree"]:
+		OS.set_environment("STAGEHAND_EDITOR_PID", str(OS.get_process_id()))
+		ours += " --script " + Loader.config.agent.path_join("editor/live/played.gd").replace(" ", "%20")
+	return own_args.replace(COMMAND, ours) if COMMAND in own_args else ours + " " + own_args
 
 
 static func _set_run_args(line: String) -> void:
