@@ -67,10 +67,11 @@ func (s *Session) likeliestGame() string {
 
 func currentScene(c *Call, _ string) (result any, err error) {
 	if c.Info().Run != "" {
-		return &result, c.Try(func(g *stagehand.Game) {
+		err = c.Try(func(g *stagehand.Game) {
 			nodes, _ := g.Find("/root").Inspect(stagehand.Inspection{Limit: 1, Depth: resourceDepth})
 			result = Fields{"source": "game", "scene": g.State().Scene, "max_depth": resourceDepth, "tree": nodes[0]}
 		})
+		return result, err
 	}
 	tree, err := c.Session.editedScene(c)
 	if errors.Is(err, errNoEditor) {

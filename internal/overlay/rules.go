@@ -33,6 +33,8 @@ var redirects = map[string]string{
 	filesShim: `DirAccess.open DirAccess.get_files_at DirAccess.get_directories_at DirAccess.dir_exists_absolute
 		DirAccess.make_dir_absolute DirAccess.make_dir_recursive_absolute DirAccess.remove_absolute DirAccess.rename_absolute
 		DirAccess.copy_absolute FileAccess.file_exists FileAccess.get_modified_time ProjectSettings.load_resource_pack`,
+	// A recording must not take the events that a game sends to itself for the player's.
+	"events": `Input.parse_input_event`,
 	"screen": `.is_on_screen .get_image Engine.get_frames_drawn`,
 }
 

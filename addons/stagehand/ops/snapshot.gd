@@ -5,6 +5,7 @@ const Drawing := preload("../draw/drawing.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
+const Texts := preload("../record/texts.gd")
 const Screen := preload("screen.gd")
 
 const MAX_NODES := 1500
@@ -58,7 +59,7 @@ static func _properties(node: Node) -> Array:
 	var own: Array[StringName] = []
 	for property: Dictionary in script.get_script_property_list() if script else []:
 		own.append(StringName(property.name))
-		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and not node.has_method("@%s_getter" % property.name):
+		if Texts.variables_of(script).has(property.name):
 			properties.append([property.name, _text(node.get(property.name))])
 	for name: StringName in SHOWN_PROPERTIES:
 		if not name in own and name in node:
