@@ -12,7 +12,7 @@ import (
 const shelfLife = 14 * 24 * time.Hour
 
 // shelves are the folders of the cache whose entries expire.
-var shelves = []string{"agent", "goldens", "overlays", "projects", "shaders"}
+var shelves = []string{"agent", "classes", "goldens", "overlays", "projects", "shaders"}
 
 var pruned sync.Map
 
