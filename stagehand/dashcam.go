@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/godot-stagehand/godot-stagehand/dashcam"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
+	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 func init() {

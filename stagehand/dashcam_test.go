@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/godot-stagehand/godot-stagehand/dashcam"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
+	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 func TestDashcamAnswersQuestionsAboutThePast(t *testing.T) {
