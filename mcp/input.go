@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -137,7 +138,7 @@ func click(_ *Call, g *stagehand.Game, a clickArgs) (any, error) {
 }
 
 func typeText(c *Call, a typeArgs) (any, error) {
-	const stroke = 2 * time.Second / 60 // A press and its release.
+	const stroke = 2 * time.Second / gametime.FrameRate // A press and its release.
 	count, delay := utf8.RuneCountInString(a.Text), min(a.Delay.Duration(), time.Hour)
 	c.Allow(time.Duration(count) * max(delay, stroke))
 	var missing error

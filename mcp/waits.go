@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -59,7 +60,7 @@ var waitOperations = []Operation{
 // until calls wait until it returns true or the time is up. It does so in short
 // stretches, since another call may be needed for the wait to end.
 func (c *Call) until(limit Milliseconds, wait func(*stagehand.Game, time.Duration) bool) (met bool, err error) {
-	left, stretch := limit.Duration(), time.Second/60
+	left, stretch := limit.Duration(), gametime.Of(1)
 	lockstep, end := c.Info().Lockstep, time.Now().Add(left)
 	if c.Allow(left); c.Session.Alone {
 		stretch = left
@@ -161,7 +162,7 @@ func waitForSignal(c *Call, a waitSignalArgs) (any, error) {
 	}
 	elapsed := time.Since(began)
 	if c.Info().Lockstep {
-		elapsed = time.Duration(events[0].Frame-firstFrame) * time.Second / 60
+		elapsed = gametime.Of(events[0].Frame - firstFrame)
 	}
 	return Fields{"received": true, "elapsed_ms": elapsed.Milliseconds(), "args": append([]stagehand.Value{}, events[0].Args...)}, nil
 }

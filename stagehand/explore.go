@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/explore"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdscript"
 	"github.com/godot-stagehand/godot-stagehand/internal/overlay"
 	"github.com/godot-stagehand/godot-stagehand/selector"
@@ -198,7 +199,7 @@ func (x *explorer) newSearch(o *op, start explore.Start) *explore.Search {
 		}
 		counted = len(search.Reached)
 		x.report.Steps, x.report.Games, x.report.Screens = search.Steps, search.Games, search.Screens()
-		x.report.GameTime, x.report.Done = explore.Duration(search.Frames), float64(search.Spent())/float64(search.Budget)
+		x.report.GameTime, x.report.Done = gametime.Rounded(search.Frames), float64(search.Spent())/float64(search.Budget)
 		x.progress(x.report)
 	}
 	return search

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/explore"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
@@ -116,7 +117,7 @@ func (c *gameCopy) begin() error {
 			g.do("Explore()", func(o *op) { c.kept = append(c.kept, o.startInvariant(subject, invariant.expression)) })
 		}
 	})
-	c.in.config.timeout, c.in.config.hangTimeout = explore.Duration(stepPatience), c.x.hangTimeout
+	c.in.config.timeout, c.in.config.hangTimeout = gametime.Rounded(stepPatience), c.x.hangTimeout
 	if failed, _ := err.(*Error); failed != nil {
 		return cmp.Or(badInvariant(failed), failed)
 	}

@@ -6,10 +6,12 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 )
 
 const (
-	frameRate = 60
+	frameRate = gametime.FrameRate
 	// slice is the wall time after which the agent reports back from a long
 	// wait, so that a cancellation or a hang is noticed.
 	slice = 100 * time.Millisecond
@@ -198,6 +200,6 @@ func (h history) describe(firstFrame int, last string) string {
 	if last != "" && last != h[len(h)-1].state {
 		states = append(states, last)
 	}
-	elapsed := (time.Duration(total) * time.Second / frameRate).Round(time.Millisecond)
+	elapsed := gametime.Rounded(total)
 	return fmt.Sprintf("%s (%d-%d, %v of game time): %s", plural(total, "frame", "frames"), firstFrame+1, firstFrame+total, elapsed, strings.Join(states, ", then "))
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 )
 
 // A maze has rooms with four doors, of which "0" leads on and the others back to the
@@ -50,7 +52,7 @@ func TestASearchGoesDeepAndItsStepsShrink(t *testing.T) {
 			games++
 			return &maze{depth: depth}, Outcome{}, nil
 		}
-		search := Search{Start: start, Seed: seed, Budget: 300 * FrameRate, Progress: func() {}}
+		search := Search{Start: start, Seed: seed, Budget: 300 * gametime.FrameRate, Progress: func() {}}
 		again := search
 		found, err := search.Run()
 		require.NoError(t, err)

@@ -3,14 +3,16 @@ package explore
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 )
 
 const (
 	// startCost is what a fresh game takes from the budget, so that one that quits at once uses it up too.
-	startCost = 5 * FrameRate
+	startCost = 5 * gametime.FrameRate
 	// A game is given up when nothing new has come of this many frames and steps, times the
 	// number of games so far. A start is slow, and some things need a long game.
-	staleFrames, staleSteps = 20 * FrameRate, 40
+	staleFrames, staleSteps = 20 * gametime.FrameRate, 40
 	// A move that was refused, or that quit the game, counts as tried this many times over.
 	refusedCost, quitCost = 2, 30
 )
@@ -69,7 +71,7 @@ func (s *Search) pickLead() []Played {
 	}
 	l := s.leads[s.pick(len(s.leads), func(i int) float64 {
 		l := s.leads[i]
-		return float64(1+4*l.place.untried) / float64((1+l.picks)*(1+l.picks)*(5*FrameRate+l.frames))
+		return float64(1+4*l.place.untried) / float64((1+l.picks)*(1+l.picks)*(5*gametime.FrameRate+l.frames))
 	})]
 	l.picks++
 	return l.steps

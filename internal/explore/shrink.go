@@ -3,12 +3,14 @@ package explore
 import (
 	"fmt"
 	"slices"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 )
 
 // A shrinker stops after this many games, or this many frames in them.
 const (
 	maxTries        = 80
-	maxShrinkFrames = 60 * 60 * FrameRate
+	maxShrinkFrames = 60 * 60 * gametime.FrameRate
 )
 
 type shrinker struct {

@@ -5,10 +5,9 @@ package explore
 import (
 	"fmt"
 	"time"
-)
 
-// FrameRate is the number of frames in a second of game time.
-const FrameRate = 60
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
+)
 
 // A Verb is a kind of [Step].
 type Verb int
@@ -41,18 +40,13 @@ type Step struct {
 func (s Step) isOnControl() bool { return s.Verb >= Click }
 
 // Duration returns the step's frames as a test would write them.
-func (s Step) Duration() time.Duration { return Duration(s.Frames) }
-
-// Duration returns the game time of some frames, to the millisecond.
-func Duration(frames int) time.Duration {
-	return (time.Duration(frames) * time.Second / FrameRate).Round(time.Millisecond)
-}
+func (s Step) Duration() time.Duration { return gametime.Rounded(s.Frames) }
 
 // Go returns the step as a statement on a variable named game.
 func (s Step) Go() string {
 	length := fmt.Sprintf("%d * time.Millisecond", s.Duration().Milliseconds())
-	if s.Frames%FrameRate == 0 {
-		length = fmt.Sprintf("%d * time.Second", s.Frames/FrameRate)
+	if s.Frames%gametime.FrameRate == 0 {
+		length = fmt.Sprintf("%d * time.Second", s.Frames/gametime.FrameRate)
 	}
 	switch s.Verb {
 	case Action:
