@@ -16,13 +16,10 @@ import (
 
 type baselineName string
 
-var (
-	safeName   = regexp.MustCompile(`^[A-Za-z0-9]([\w.-]{0,126}[A-Za-z0-9])?$`)
-	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
+var safeName = regexp.MustCompile(`^[A-Za-z0-9]([\w.-]{0,126}[A-Za-z0-9])?$`)
 
 func (n baselineName) Check() error {
-	if name := string(n); !safeName.MatchString(name) || strings.Contains(name, "..") || deviceName.MatchString(name) {
+	if name := string(n); !safeName.MatchString(name) || strings.Contains(name, "..") || files.IsDeviceName(name) {
 		return fmt.Errorf("%.200q must be 1 to 128 letters, digits, _, - and single dots, with a letter or digit at each end, and no device's name", name)
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/internal/trace"
 	"github.com/godot-stagehand/godot-stagehand/visual"
 )
@@ -127,13 +128,13 @@ func artifactDirs(t test) (root, dir string) {
 	}
 	shared := os.Getenv("STAGEHAND_ARTIFACTS")
 	if shared == "" {
-		root = filepath.Join(packageDir, "artifacts")
+		root = filepath.Join(projectfs.PackageDir, "artifacts")
 		return root, filepath.Join(root, safePath(name))
 	}
 	if root = shared; !filepath.IsAbs(root) {
-		root = filepath.Join(packageDir, root)
+		root = filepath.Join(projectfs.PackageDir, root)
 	}
-	return root, filepath.Join(root, filepath.Base(packageDir)+"-"+files.Digest(packageDir)[:6], safePath(name))
+	return root, filepath.Join(root, filepath.Base(projectfs.PackageDir)+"-"+files.Digest(projectfs.PackageDir)[:6], safePath(name))
 }
 
 var indexReset sync.Map
@@ -141,14 +142,14 @@ var indexReset sync.Map
 // resetIndex clears the last run from the index, once.
 func resetIndex(t test) error {
 	root, _ := artifactDirs(t)
-	once, _ := indexReset.LoadOrStore(root, sync.OnceValue(func() error { return trace.ResetIndex(root, packageDir) }))
+	once, _ := indexReset.LoadOrStore(root, sync.OnceValue(func() error { return trace.ResetIndex(root, projectfs.PackageDir) }))
 	return once.(func() error)()
 }
 
 // addToIndex lists something on the run's index page, and returns that page's path.
 func addToIndex(t testing.TB, status, summary string, links ...trace.Link) (string, error) {
 	root, _ := artifactDirs(t)
-	entry := trace.Entry{Package: packageDir, Test: t.Name(), Status: status, Summary: summary, Links: links}
+	entry := trace.Entry{Package: projectfs.PackageDir, Test: t.Name(), Status: status, Summary: summary, Links: links}
 	return filepath.Join(root, "index.html"), errors.Join(makeRoot(root), resetIndex(t), trace.AddToIndex(root, entry))
 }
 

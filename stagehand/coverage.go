@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/cover"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
 // coverDir returns the folder that STAGEHAND_COVER names, or "".
@@ -26,12 +27,12 @@ func coverDir() string {
 
 // moduleRoot is the one folder that the tests of all packages agree on. Outside a test, it is the working folder.
 func moduleRoot() string {
-	for dir := packageDir; testing.Testing() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := projectfs.PackageDir; testing.Testing() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir
 		}
 	}
-	return packageDir
+	return projectfs.PackageDir
 }
 
 // A tally is the coverage of one run.

@@ -10,12 +10,13 @@ import (
 	"sync"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
-var (
-	unsafeInName = regexp.MustCompile(`[\x00-\x1f\x7f<>:"\\|?*%]|^[. ]|[. ]$`)
-	deviceName   = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
+var unsafeInName = regexp.MustCompile(`[\x00-\x1f\x7f<>:"\\|?*%]|^[. ]|[. ]$`)
+
+// trackable spells a path so that go test reports no cached pass after the file has changed.
+var trackable = projectfs.Trackable
 
 // safePath turns a test's or a golden's name into a relative path that every
 // system accepts. Different names give different paths.
@@ -28,7 +29,7 @@ func safePath(name string) string {
 		switch {
 		case safe == "":
 			safe = "%"
-		case deviceName.MatchString(safe):
+		case files.IsDeviceName(safe):
 			safe = escape(safe[:1]) + safe[1:]
 		}
 		if len(safe) > longest {

@@ -140,10 +140,6 @@ func (o *op) schedule(list []timed) {
 	o.must("schedule.add", args{"presses": list})
 }
 
-func fingerDrag(finger int, to, by Vector2) event {
-	return event{"InputEventScreenDrag", args{"index": finger, "position": to, "relative": by}}
-}
-
 func namesOf(list []timed) args {
 	names := map[string]bool{}
 	for _, t := range list {

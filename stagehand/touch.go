@@ -28,6 +28,10 @@ func fingerAt(finger int, at Vector2) input {
 	return input{fingerName(finger), touch(true), touch(false)}
 }
 
+func fingerDrag(finger int, to, by Vector2) event {
+	return event{"InputEventScreenDrag", args{"index": finger, "position": to, "relative": by}}
+}
+
 // findFingers learns which fingers are down in an attached game, where another
 // client may have left or lifted some.
 func (o *op) findFingers() {
@@ -59,8 +63,7 @@ func (o *op) slide(finger int, to Vector2) {
 	if to != from {
 		o.must("input.check_point", args{"point": to})
 		release["position"] = to
-		drag := event{"InputEventScreenDrag", args{"index": finger, "position": to, "relative": sum(to, scaled(from, -1))}}
-		o.must("input.send", args{"events": []event{drag}})
+		o.must("input.send", args{"events": []event{fingerDrag(finger, to, sum(to, scaled(from, -1)))}})
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// packageDir is the folder of the package under test, whatever a test changes to.
-var packageDir, _ = os.Getwd()
+// PackageDir is the folder of the package under test, whatever a test changes to.
+var PackageDir, _ = os.Getwd()
 
 // Trackable spells a path so that go test notices when the file changes, and
 // does not report a cached pass. It watches only the files that a test touches
@@ -18,7 +18,7 @@ func Trackable(path string) string {
 		return path
 	}
 	// The system resolves ".." from where the package really is.
-	base, err := filepath.EvalSymlinks(packageDir)
+	base, err := filepath.EvalSymlinks(PackageDir)
 	if err != nil {
 		return path
 	}
@@ -26,5 +26,5 @@ func Trackable(path string) string {
 	if err != nil {
 		return path
 	}
-	return packageDir + string(filepath.Separator) + relative
+	return PackageDir + string(filepath.Separator) + relative
 }
