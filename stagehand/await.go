@@ -29,21 +29,3 @@ func (l *Locator) Await(d time.Duration, what Inspection, done func(nodes []*Nod
 	})
 	return accepted
 }
-
-// AwaitEvent advances frames, for at most d, until w has seen an event, and
-// returns its events. w may have been made in an earlier Try.
-func (g *Game) AwaitEvent(w *Watch, d time.Duration) (events []Event) {
-	g.t.Helper()
-	g.do(fmt.Sprintf("AwaitEvent(%v, %v)", w.subject, d), func(o *op) {
-		w.ask(o)
-		o.poll("watch.count", w.id, d, func(seen sight) bool { return seen.Count > 0 })
-		events = append(events, w.fetch(o)...)
-	})
-	return events
-}
-
-// StopWatch ends a watch, which would otherwise last as long as the game.
-func (g *Game) StopWatch(w *Watch) {
-	g.t.Helper()
-	g.do(fmt.Sprintf("StopWatch(%v)", w.subject), func(o *op) { o.must("watch.stop", w.id) })
-}

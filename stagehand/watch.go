@@ -2,9 +2,6 @@ package stagehand
 
 import (
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/conditions"
@@ -61,8 +58,8 @@ func (l *Locator) follow(call string, what func(*op) conditions.Condition) (w *W
 	l.game.t.Helper()
 	l.do(call, func(o *op) {
 		c := what(o)
-		seen := o.must("watch.start", l.query(args{"kind": "property", "name": c.Property, "comparison": c.Comparison, "wanted": c.Wanted}))
-		w = &Watch{subject: l.then(call), run: o.in.run, id: args{"id": seen.Value}}
+		w = o.watch(l, args{"kind": "property", "name": c.Property, "comparison": c.Comparison, "wanted": c.Wanted})
+		w.subject = l.then(call)
 	})
 	return w
 }
@@ -71,15 +68,6 @@ func init() {
 	wordings["no_watch"] = wording{ErrInvalid, "", "there is no such watch: it was stopped, or never started", ""}
 	wordings["too_many_watches"] = wording{ErrInvalid, "", "64 properties are being watched, which is the limit", "stop a watch"}
 	wordings["too_many_nodes"] = wording{ErrInvalid, "", "{detail} nodes match, and a watch follows at most 1,000", "narrow the selector"}
-}
-
-// ID returns the number by which [Game.WatchByID] finds the watch.
-func (w *Watch) ID() int { return int(w.id["id"].(int64)) }
-
-// WatchByID returns a watch that was made through another handle on the game,
-// such as that of an earlier Try. It does not touch the game.
-func (g *Game) WatchByID(id int) *Watch {
-	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id), "asked": true}}
 }
 
 // Watch collects the emissions of one of the node's signals. It first advances
@@ -104,13 +92,13 @@ func (g *Game) WatchAnimations() *Watch {
 
 func (l *Locator) startWatch(call, kind, name string) (w *Watch) {
 	l.game.t.Helper()
-	l.do(call, func(o *op) { w = o.watch(o.awaitOne(l), kind, name) })
+	l.do(call, func(o *op) { w = o.watch(o.awaitOne(l), args{"kind": kind, "name": name}) })
 	w.subject = l.then(call)
 	return w
 }
 
-func (o *op) watch(l *Locator, kind, name string) *Watch {
-	id := o.must("watch.start", l.query(args{"kind": kind, "name": name})).Value
+func (o *op) watch(l *Locator, what args) *Watch {
+	id := o.must("watch.start", l.query(what)).Value
 	return &Watch{subject: l, run: o.in.run, id: args{"id": id}}
 }
 
@@ -159,119 +147,30 @@ func (w *Watch) fetch(o *op) []Event {
 	return w.events
 }
 
-// Expect starts an assertion about the events. [Expectation.ToHaveCount] and
-// [Expectation.ToHaveSeen] apply to a watch.
-func (w *Watch) Expect() *Expectation {
-	e := w.subject.expect()
-	e.watch = w
-	return e
+// ID returns the number by which [Game.WatchByID] finds the watch.
+func (w *Watch) ID() int { return int(w.id["id"].(int64)) }
+
+// WatchByID returns a watch that was made through another handle on the game,
+// such as that of an earlier Try. It does not touch the game.
+func (g *Game) WatchByID(id int) *Watch {
+	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id), "asked": true}}
 }
 
-// ToHaveSeen asserts that a [Watch] has seen an event that starts with these
-// arguments, compared as by [Expectation.ToHaveProperty].
-func (e *Expectation) ToHaveSeen(arguments ...any) {
-	e.subject.game.t.Helper()
-	e.assert(fmt.Sprintf("ToHaveSeen(%s)", showArguments(arguments...)), func(o *op) {
-		o.require(e.watch != nil, "this assertion is about a watch: start it with Watch")
-		e.watch.ask(o)
-		e.awaitEvent(o, e.watch, "an event with the arguments ("+showArguments(arguments...)+")", func(event Event) bool {
-			for i, want := range arguments {
-				if i >= len(event.Args) || !o.matches(want, sight{Value: event.Args[i].variant, Single: true}) {
-					return false
-				}
-			}
-			return true
-		})
-	})
-}
-
-func (e *Expectation) awaitEvent(o *op, w *Watch, wanted string, fits func(Event) bool) {
-	checked, found := 0, false
-	e.ofEvents().check(o, condition{"watch.count", w.id, wanted, func(seen sight) claim {
-		for events := w.fetch(o); checked < len(events); checked++ {
-			found = found || fits(events[checked])
-		}
-		o.require(found || seen.Count <= maxEvents, "there have been %s, and only the first 10,000 are kept to be checked", times(seen.Count))
-		return claim{found, times(seen.Count), func() *Error {
-			failed := failure(ErrAssertion, "there has not been %s", wanted)
-			if found {
-				failed = failure(ErrAssertion, "there has been %s", wanted)
-			}
-			return failed.with("seen", listEvents(w.events))
-		}}
-	}})
-}
-
-func listEvents(events []Event) string {
-	const most = 10
-	var out strings.Builder
-	for _, event := range events[max(0, len(events)-most):] {
-		fmt.Fprintf(&out, "frame %d: %.200s\n", event.Frame, fmt.Sprint(event.Args))
-	}
-	return out.String()
-}
-
-// during watches while an action runs, and then waits for an event that fits.
-func (e *Expectation) during(call, kind, name, wanted string, action func(), fits func(Event) bool) {
-	e.subject.game.t.Helper()
-	var w *Watch
-	e.assert(call, func(o *op) { w = o.watch(o.awaitOne(e.subject), kind, name) })
-	if action != nil {
-		action()
-	}
-	e.assert(call, func(o *op) {
+// AwaitEvent advances frames, for at most d, until w has seen an event, and
+// returns its events. Unlike an assertion, it does not fail if there are none.
+// w may have been made in an earlier Try.
+func (g *Game) AwaitEvent(w *Watch, d time.Duration) (events []Event) {
+	g.t.Helper()
+	g.do(fmt.Sprintf("AwaitEvent(%v, %v)", w.subject, d), func(o *op) {
 		w.ask(o)
-		o.deferred = append(o.deferred, func() { o.ask("watch.stop", w.id) })
-		e.awaitEvent(o, w, wanted, fits)
+		o.poll("watch.count", w.id, d, func(seen sight) bool { return seen.Count > 0 })
+		events = append(events, w.fetch(o)...)
 	})
+	return events
 }
 
-// ToEmit asserts that the node emits a signal while during runs, or in the wait
-// that follows. The node must exist beforehand; during may be nil. With Not, it
-// checks when during returns, or for as long as Throughout or Within says.
-func (e *Expectation) ToEmit(signal string, during func()) {
-	e.subject.game.t.Helper()
-	e.during(fmt.Sprintf("ToEmit(%q)", signal), "signal", signal, "an emission of "+signal, during, func(Event) bool { return true })
+// StopWatch ends a watch, which would otherwise last as long as the game.
+func (g *Game) StopWatch(w *Watch) {
+	g.t.Helper()
+	g.do(fmt.Sprintf("StopWatch(%v)", w.subject), func(o *op) { o.must("watch.stop", w.id) })
 }
-
-// ToPlaySound is [Expectation.ToEmit] for a sound that starts in the node or
-// below it. The name is that of its file, such as "coin.wav" or its whole res://
-// path, or that of its player. Name the player if that picks among several files.
-func (e *Expectation) ToPlaySound(name string, during func()) {
-	e.subject.game.t.Helper()
-	e.during(fmt.Sprintf("ToPlaySound(%q)", name), "sounds", "", "the sound "+name, during, func(event Event) bool {
-		player, _ := event.Args[1].variant.(Object)
-		var files []string
-		_ = variant.Into(event.Args[2].variant, &files) // The agent sends strings.
-		if len(files) > 1 && !e.negated {
-			files = nil // It may have been another of them.
-		}
-		return name == path.Base(player.Path) || slices.ContainsFunc(files, func(file string) bool {
-			return name == file || name == path.Base(file) || name+path.Ext(file) == path.Base(file)
-		})
-	})
-}
-
-// ToPlayAnimation is [Expectation.ToEmit] for an animation that starts in the
-// node or below it.
-func (e *Expectation) ToPlayAnimation(name string, during func()) {
-	e.subject.game.t.Helper()
-	e.during(fmt.Sprintf("ToPlayAnimation(%q)", name), "animations", "", "the animation "+name, during, func(event Event) bool {
-		return event.Args[0].variant == name
-	})
-}
-
-// ofEvents adapts e to something that cannot be undone once it has happened.
-// There is no point in waiting for it not to have happened, so Not().Within(d)
-// means that it does not happen for d.
-func (e *Expectation) ofEvents() *Expectation {
-	adapted := *e
-	if e.negated {
-		if adapted.within = new(time.Duration); e.throughout == nil {
-			adapted.throughout = e.within
-		}
-	}
-	return &adapted
-}
-
-func times(n int) string { return plural(n, "event", "events") }

@@ -56,7 +56,7 @@ func (l *Locator) Close() *Locator {
 			}
 			return
 		}
-		asked := o.watch(window, "signal", "close_requested")
+		asked := o.watch(window, args{"kind": "signal", "name": "close_requested"})
 		o.deferred = append(o.deferred, func() { o.ask("watch.stop", asked.id) })
 		o.clickTitleBar(window, true)
 		if o.must("watch.count", asked.id).Count == 0 {
