@@ -10,7 +10,7 @@ const Shown := preload("../tree/shown.gd")
 const GuiAim := preload("../input/gui_aim.gd")
 const Picking := preload("../world/picking.gd")
 const Aim := preload("aim.gd")
-const Widgets := preload("widgets.gd")
+const Routes := preload("../items/routes.gd")
 
 const MAX_ITEMS := 40
 
@@ -124,7 +124,7 @@ static func _use_of(node: Node, avoided: Array) -> Dictionary:
 		var steps := floorf((node.max_value - node.min_value) / step + 0.001) if step > 0.0 else 0.0
 		return { "use": "slide", "values": [steps, 0.0, floorf(steps / 2.0)].map(
 				func(count: float) -> float: return String.num(node.min_value + count * step, 9).to_float()) }
-	var host := Widgets._host_of(node)
+	var host := Routes.host_of(node)
 	var items := _items(host, avoided) if host else []
 	if items:
 		return { "use": "select", "items": items }
@@ -143,7 +143,7 @@ static func _items(host: Node, avoided: Array) -> Array:
 	var is_usable := func(item: Object) -> bool:
 		return not item.disabled and item.text.strip_edges() != "" and not avoided.any(
 				func(other: Object) -> bool: return other == item.node() or not other is Node and other.node() == item.node() and other.key == item.key)
-	return Widgets._routes(host, []).filter(func(route: Array) -> bool: return route.all(is_usable)).slice(0, MAX_ITEMS).map(Widgets._path_of)
+	return Routes.below(host, []).filter(func(route: Array) -> bool: return route.all(is_usable)).slice(0, MAX_ITEMS).map(Routes.path_of)
 
 
 static func _is_within_reach(node: Node) -> bool:
@@ -159,7 +159,7 @@ static func _is_within_reach(node: Node) -> bool:
 ## A click on a node may land on one inside it, such as a button's caption.
 static func _is_avoided(node: Node, avoided: Array) -> bool:
 	for other: Object in avoided:
-		if other is Node and (other == node or other.is_ancestor_of(node) or node.is_ancestor_of(other) and not Widgets._host_of(node)):
+		if other is Node and (other == node or other.is_ancestor_of(node) or node.is_ancestor_of(other) and not Routes.host_of(node)):
 			return true
 	return false
 

@@ -7,7 +7,7 @@ const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
 const Outline := preload("outline.gd")
-const Properties := preload("properties.gd")
+const PropertyPath := preload("../world/property_path.gd")
 
 
 ## Nodes in tree order, as columns, which cost far less than a dictionary for each.
@@ -37,7 +37,7 @@ class Listing:
 	func read(node: Node) -> Dictionary:
 		var found := {}
 		for name: String in args.properties:
-			var walk := Properties._walk_from(node, name)
+			var walk := PropertyPath.walk(node, name)
 			if walk.code == "ok" and (args.nulls or walk.values[-1] != null):
 				found[name] = walk.values[-1]
 		return found

@@ -5,18 +5,7 @@ const Loader := preload("../core/loader.gd")
 const Coercion := preload("../core/coercion.gd")
 const Values := preload("../core/values.gd")
 const Query := preload("../tree/query.gd")
-
-const MEMBERS: Array[String] = [
-	"x", "y", "z", "w", "r", "g", "b", "a", "h", "s", "v", "d", "position", "size", "end",
-	"origin", "basis", "normal",
-]
-
-## Lets set_indexed and get_indexed reach into a value that is not an object.
-static var _holder := Holder.new()
-
-
-class Holder:
-	var value: Variant
+const PropertyPath := preload("../world/property_path.gd")
 
 
 static func read(args: Dictionary) -> Dictionary:
@@ -52,7 +41,7 @@ static func write(args: Dictionary) -> Dictionary:
 	# A setter may free the node, or take it out of the tree.
 	if not is_instance_valid(values[0]):
 		return { "code": "ok" }
-	walk = _walk_from(values[0], args.name)
+	walk = PropertyPath.walk(values[0], args.name)
 	if walk.code != "ok":
 		return walk
 	var got: Variant = walk.values[-1]
@@ -67,53 +56,7 @@ static func _is_code(value: Variant) -> bool:
 
 static func _walk(args: Dictionary) -> Dictionary:
 	var found := Query.one(args.query)
-	return found if found.code != "ok" else _walk_from(found.target, args.name)
-
-
-## Returns the keys along a path, and the values: the target first, the property last.
-static func _walk_from(target: Object, path: String) -> Dictionary:
-	if path in target:
-		return { "code": "ok", "keys": [path], "values": [target, target.get(path)] }
-	var keys := []
-	var values := [target]
-	for name: String in path.replace(".", ":").split(":"):
-		var found := _child(values[-1], name)
-		if found.is_empty():
-			if not is_instance_valid(values[-1]) and typeof(values[-1]) in [TYPE_NIL, TYPE_OBJECT]:
-				return { "code": "null_on_path", "detail": str(keys[-1]) }
-			var is_container: bool = typeof(values[-1]) >= TYPE_DICTIONARY
-			return { "code": "no_entry" if is_container else "no_property", "detail": name, "names": _names(values[-1]) }
-		keys.append(found[0])
-		values.append(found[1])
-	return { "code": "ok", "keys": keys, "values": values }
-
-
-## Returns [key, value], or [] if there is no such member.
-static func _child(parent: Variant, name: String) -> Array:
-	var type := typeof(parent)
-	if type == TYPE_OBJECT or type == TYPE_NIL:
-		return [name, parent.get(name)] if is_instance_valid(parent) and name in parent else []
-	if type == TYPE_DICTIONARY:
-		for key: Variant in parent:
-			if str(key) == name:
-				return [key, parent[key]]
-		return []
-	if type >= TYPE_ARRAY:
-		var index := name.to_int()
-		return [index, parent[index]] if name.is_valid_int() and index >= -parent.size() and index < parent.size() else []
-	_holder.value = parent
-	var member: Variant = _holder.get_indexed("value:" + name) if name else null
-	return [] if member == null else [name, member]
-
-
-static func _names(parent: Variant) -> Array:
-	if parent is Dictionary:
-		return parent.keys().slice(0, 1000).map(func(key: Variant) -> String: return str(key))
-	if parent is Object:
-		var properties: Array = parent.get_property_list().filter(func(p: Dictionary) -> bool:
-			return not p.usage & (PROPERTY_USAGE_CATEGORY | PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP))
-		return properties.map(func(p: Dictionary) -> String: return p.name)
-	return MEMBERS.filter(func(name: String) -> bool: return not _child(parent, name).is_empty())
+	return found if found.code != "ok" else PropertyPath.walk(found.target, args.name)
 
 
 static func _declaration(parent: Variant, key: Variant, current: Variant) -> Dictionary:

@@ -2,7 +2,7 @@ extends RefCounted
 ## Operations that work out which input sets a widget to a value. Go sends that input.
 
 const Loader := preload("../core/loader.gd")
-const Items := preload("../items/items.gd")
+const Routes := preload("../items/routes.gd")
 const Pointer := preload("../input/pointer.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
@@ -17,20 +17,20 @@ static func next_click(args: Dictionary) -> Dictionary:
 	if found.code != "ok":
 		return found
 	var widget: Object = found.target
-	var host := _host_of(widget)
+	var host := Routes.host_of(widget)
 	if host == null:
 		return { "code": "no_items" }
 	if not Shown.is_visible(widget) or not Shown.is_enabled(widget):
 		return { "code": "disabled" if Shown.is_visible(widget) else "hidden" }
-	var routes := _routes(host, [])
-	var fitting := _fitting(routes, args.name)
+	var routes := Routes.below(host, [])
+	var fitting := Routes.fitting(routes, args.name)
 	if fitting.is_empty() and host is RichTextLabel:
 		var links: Array = Loader.module("items/link").with_words(host, args.name)
 		fitting = links.filter(func(link: Object) -> bool: return link.reveal() or link.rect().has_area()).map(
 				func(link: Object) -> Array: return [link])
 	if fitting.size() > 1:
-		return { "code": "several_items", "detail": args.name, "names": fitting.map(_path_of) }
-	var route: Array = fitting[0] if fitting else _partial(routes, args.name)
+		return { "code": "several_items", "detail": args.name, "names": fitting.map(Routes.path_of) }
+	var route: Array = fitting[0] if fitting else Routes.partial(routes, args.name)
 	for item: Object in route:
 		if item.disabled and (item == route[-1] or item.role != "tree_item"):
 			return { "code": "item_disabled", "detail": item.text }
@@ -41,7 +41,7 @@ static func next_click(args: Dictionary) -> Dictionary:
 		if item.expanded == false:
 			return _step(item.opener(), false)
 	if fitting.is_empty():
-		return { "code": "no_item", "detail": args.name, "names": routes.slice(0, MAX_CHOICES).map(_path_of) }
+		return { "code": "no_item", "detail": args.name, "names": routes.slice(0, MAX_CHOICES).map(Routes.path_of) }
 	var toggles: bool = host is ItemList and host.select_mode > ItemList.SELECT_MULTI and route[-1].selected
 	return _step(route[-1], true).merged({ "detail": "selected" if toggles else "" })
 
@@ -138,38 +138,3 @@ static func file_dialog(args: Dictionary) -> Dictionary:
 
 static func _step(target: Object, is_last: bool) -> Dictionary:
 	return { "code": "ok", "node": Shown.describe(target), "value": is_last }
-
-
-## Returns the node or item whose children are the widget's choices, or null.
-static func _host_of(widget: Object) -> Object:
-	if widget is OptionButton or widget is MenuButton:
-		return widget.get_popup()
-	if widget is TabContainer:
-		return widget.get_tab_bar()
-	return widget if not widget is Node or Query.item_kind(widget) else null
-
-
-## Lists each item below a host, as the items that lead to it.
-static func _routes(host: Object, above: Array) -> Array:
-	var routes := []
-	for item: Object in Items.top(host) if host is Node else host.children():
-		if item.is_visible() or not Shown.is_visible(item.node()) or above and not above[-1].expanded:
-			routes.append(above + [item])
-			routes.append_array(_routes(item, routes[-1]))
-	return routes
-
-
-static func _path_of(route: Array) -> String:
-	return " > ".join(route.map(func(item: Object) -> String: return item.text.strip_edges()))
-
-
-## A name is a whole path, or else the end of one.
-static func _fitting(routes: Array, name: String) -> Array:
-	var whole := routes.filter(func(route: Array) -> bool: return _path_of(route) == name)
-	return whole if whole else routes.filter(func(route: Array) -> bool: return _path_of(route).ends_with(" > " + name))
-
-
-## Returns the longest route with which a path starts.
-static func _partial(routes: Array, name: String) -> Array:
-	var starts := routes.filter(func(route: Array) -> bool: return name.begins_with(_path_of(route) + " > "))
-	return starts[-1] if starts else []

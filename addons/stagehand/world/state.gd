@@ -1,7 +1,7 @@
 extends RefCounted
 ## Reads what snapshots, watches and the dashcam say about a node, and compares two readings.
 
-const Properties := preload("../ops/properties.gd")
+const PropertyPath := preload("property_path.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
@@ -62,7 +62,7 @@ static func property(node: Node, path: String) -> Array:
 	# A walk that fails lists every property, which is slow.
 	if not path.replace(".", ":").get_slice(":", 0) in node:
 		return []
-	var walk := Properties._walk_from(node, path)
+	var walk := PropertyPath.walk(node, path)
 	return [walk.values[-1]] if walk.code == "ok" else []
 
 
@@ -76,8 +76,8 @@ static func check(nodes: Array, properties: Array) -> Dictionary:
 		if owners.is_empty():
 			return { "code": "no_property", "detail": first, "names": _property_names(nodes) }
 		# An entry or an object on the way may be there later.
-		if not owners.any(func(node: Node) -> bool: return Properties._walk_from(node, path).code != "no_property"):
-			return Properties._walk_from(owners[0], path)
+		if not owners.any(func(node: Node) -> bool: return PropertyPath.walk(node, path).code != "no_property"):
+			return PropertyPath.walk(owners[0], path)
 	return { "code": "ok" }
 
 
@@ -87,7 +87,7 @@ static func _property_names(nodes: Array) -> Array:
 		kinds[node.get_script() if node.get_script() else node.get_class()] = node
 	var names := []
 	for node: Node in kinds.values().slice(0, MAX_KINDS):
-		names.append_array(Properties._names(node))
+		names.append_array(PropertyPath.names_in(node))
 	return names
 
 
