@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 )
 
 // A Profile says which tiers of operation a session allows.
@@ -153,14 +154,11 @@ func (l *ledger) remember(key string, w written) {
 	}
 }
 
-// DefaultAuditLog returns the file that [Session.AuditLog] stands for when it is empty.
-func DefaultAuditLog() (string, error) { return files.Cache("audit", "audit.jsonl") }
-
 // audited applies a plan, unless the log cannot be opened.
 func (c *Call) audited(plan Plan, arguments []byte) (result Fields, err error) {
 	path := c.Session.AuditLog
 	if path == "" {
-		if path, err = DefaultAuditLog(); err != nil {
+		if path, err = files.Cache("audit", "audit.jsonl"); err != nil {
 			return nil, err
 		}
 	}
@@ -175,7 +173,7 @@ func (c *Call) audited(plan Plan, arguments []byte) (result Fields, err error) {
 		entry["error"] = err.Error()
 	}
 	entry["after"] = result["revision"]
-	line, _ := Marshal(entry, "") // These are plain values.
+	line, _ := plainjson.Marshal(entry, "") // These are plain values.
 	if _, unlogged := log.Write(line); unlogged != nil {
 		return nil, errors.Join(err, fmt.Errorf("the write was attempted, and is not in the audit log: %w", unlogged))
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -121,7 +122,7 @@ func connect(c *Call, a connectArgs) (any, error) {
 		return nil, err
 	}
 	c.Session.Add(c.request.instance, instance, true)
-	pong, err := Marshal(ping(c.Info()), "")
+	pong, err := plainjson.Marshal(ping(c.Info()), "")
 	return Reply{Prose: fmt.Sprintf("Connected to Godot at %s:%d (instance_id=%q)\n%sProtocol %s, with %s.%s",
 		a.Host, a.Port, c.request.instance, pong, Protocol, strings.Join(capabilities(c.Info()), ", "), warning)}, err
 }

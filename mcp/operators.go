@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 )
 
 // plain returns a value as encoding/json would read it back, with each number a json.Number.
@@ -78,6 +80,6 @@ func compare(operator string, actual, expected any, near nearness) (bool, error)
 }
 
 func shown(value any) string {
-	data, _ := Marshal(value, "") // It came from JSON.
+	data, _ := plainjson.Marshal(value, "") // It came from JSON.
 	return fmt.Sprintf("%.200s", strings.TrimSpace(string(data)))
 }

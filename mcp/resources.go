@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
@@ -46,7 +47,7 @@ func (s *Session) addResources(server *sdk.Server) {
 			if failed != nil {
 				return nil, failed
 			}
-			data, err := Marshal(reply.Data, "")
+			data, err := plainjson.Marshal(reply.Data, "")
 			return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: mime, Text: string(data)}}}, err
 		}
 		if strings.Contains(r.uri, "{") {

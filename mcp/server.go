@@ -16,6 +16,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -135,7 +136,7 @@ func toolResult(reply Reply, failed *Error) *sdk.CallToolResult {
 	for _, image := range reply.Images {
 		result.Content = append(result.Content, &sdk.ImageContent{Data: image, MIMEType: http.DetectContentType(image)})
 	}
-	data, err := Marshal(reply.Data, "")
+	data, err := plainjson.Marshal(reply.Data, "")
 	text := string(bytes.TrimSpace(data))
 	switch {
 	case err != nil:
@@ -149,15 +150,4 @@ func toolResult(reply Reply, failed *Error) *sdk.CallToolResult {
 	}
 	result.Content = append(result.Content, &sdk.TextContent{Text: text})
 	return result
-}
-
-// Marshal writes a result as a line of JSON, or with an indent as several. It
-// leaves the >> of a selector readable.
-func Marshal(value any, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
 }

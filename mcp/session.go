@@ -32,7 +32,8 @@ type Session struct {
 	// Alone is true if calls never overlap, so that a wait need not give way.
 	Alone   bool
 	Profile Profile
-	// AuditLog is the file that gets a line for each write. The default is [DefaultAuditLog].
+	// AuditLog is the file that gets a line for each write. The default is
+	// audit/audit.jsonl in Stagehand's cache.
 	AuditLog string
 
 	// kept holds what operations keep between calls.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -95,7 +96,7 @@ func version() string {
 }
 
 func printJSON(cmd *cobra.Command, value any) error {
-	data, err := mcp.Marshal(value, "  ")
+	data, err := plainjson.Marshal(value, "  ")
 	if err == nil {
 		_, err = cmd.OutOrStdout().Write(data)
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/addon"
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 )
 
 func setupCommand() *cobra.Command {
@@ -64,10 +64,8 @@ func describeSetup(out io.Writer, r *addon.Report) {
 		program = "godot-stagehand"
 	}
 	fmt.Fprint(out, "\nAdd this to your MCP client's configuration:\n\n")
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(map[string]any{"mcpServers": map[string]any{"godot-stagehand": map[string]string{"command": program}}})
+	config, _ := plainjson.Marshal(map[string]any{"mcpServers": map[string]any{"godot-stagehand": map[string]string{"command": program}}}, "  ") // These are plain values.
+	fmt.Fprintf(out, "%s", config)
 	fmt.Fprint(out, `
 To attach to a game, turn on Stagehand in the editor's toolbar and run it, or
 start it with --stagehand. Pass its token to godot_connect: the toolbar's set-up

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -235,7 +236,7 @@ func (e *execution) writeResults() {
 	if e.Target.Mode == "launch" {
 		write("godot_log", "godot.log", "", func() ([]byte, error) { return []byte(e.output), nil })
 	}
-	write("rpc_trace", "rpc-trace.json", "", func() ([]byte, error) { return mcp.Marshal(r.RPC, "  ") })
+	write("rpc_trace", "rpc-trace.json", "", func() ([]byte, error) { return plainjson.Marshal(r.RPC, "  ") })
 	write("junit", "junit.xml", e.JUnit, r.junit)
-	write("report", "report.json", e.JSON, func() ([]byte, error) { return mcp.Marshal(r, "  ") })
+	write("report", "report.json", e.JSON, func() ([]byte, error) { return plainjson.Marshal(r, "  ") })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 )
 
@@ -80,7 +81,7 @@ func (s *suite) add(name, class string, step StepResult, isAssertion bool) {
 	first, _, _ := strings.Cut(step.Error, "\n")
 	found := &problem{first, step.ErrorKind.String(), step.Error + "\n"}
 	if step.Status == "failed" && step.Result != nil {
-		result, _ := mcp.Marshal(step.Result, "  ") // Writing the report says what is wrong with it.
+		result, _ := plainjson.Marshal(step.Result, "  ") // Writing the report says what is wrong with it.
 		found.Body += string(result) + strings.Join(step.Artifacts, "\n")
 	}
 	switch s.Tests++; {

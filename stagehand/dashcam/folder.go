@@ -29,13 +29,10 @@ type header struct {
 	Version int    `json:"version"`
 }
 
-var (
-	clipName   = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,99}$`)
-	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
-)
+var clipName = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,99}$`)
 
 func (f Folder) path(name, extension string) (string, error) {
-	if !clipName.MatchString(name) || deviceName.MatchString(name) {
+	if !clipName.MatchString(name) || files.IsDeviceName(name) {
 		return "", fmt.Errorf("%.200q is not a name for a clip: use up to 100 letters, digits, _ and -, and no Windows device name", name)
 	}
 	path := filepath.Join(string(f), name+extension)
