@@ -12,6 +12,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/addon"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -39,21 +40,7 @@ type byHand struct {
 
 func startByHand(t testing.TB, path string, c godotproc.Config) *byHand {
 	t.Helper()
-	var err error
-	c.Project, err = godotproc.OpenProject(path)
-	require.NoError(t, err)
-	engine := c.Project.Exported()
-	if engine == nil {
-		engine, err = godotproc.FindEngine(t.Context(), "")
-		require.NoError(t, err)
-	}
-	c.Home, err = godotproc.NewHome()
-	require.NoError(t, err)
-	t.Cleanup(func() { c.Home.Close() })
-	process, err := engine.Start(t.Context(), c)
-	require.NoError(t, err)
-	t.Cleanup(process.Kill)
-	return &byHand{Process: process, t: t}
+	return &byHand{Process: gametest.Start(t, path, c), t: t}
 }
 
 // listening starts the fixture with the addon awake on a free port.

@@ -2,7 +2,6 @@ package stagehand_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -22,13 +21,6 @@ func playCovered(t *testing.T, project string) string {
 	return fmt.Sprint(game.Find("name:Main").Call("play"))
 }
 
-func readFile(t testing.TB, parts ...string) string {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(parts...))
-	require.NoError(t, err)
-	return string(data)
-}
-
 // countedLines returns the DA lines that a fixture's comments ask for, after some runs.
 func countedLines(source string, runs int) (want []string) {
 	for i, line := range strings.Split(source, "\n") {
@@ -45,14 +37,14 @@ func TestCoverage(t *testing.T) {
 	project, dir := copyProject(t, "covered", "game"), t.TempDir()
 	plain := playCovered(t, project)
 	record := func(file string) string {
-		_, after, found := strings.Cut(readFile(t, dir, "lcov.info"), "SF:"+filepath.Join(project, file)+"\n")
+		_, after, found := strings.Cut(gametest.Read(t, dir, "lcov.info"), "SF:"+filepath.Join(project, file)+"\n")
 		require.True(t, found, file)
 		before, _, _ := strings.Cut(after, "end_of_record")
 		return before
 	}
 	expect := func(file string, runs int) {
 		t.Helper()
-		assert.Equal(t, countedLines(readFile(t, project, file), runs), regexp.MustCompile(`(?m)^DA:.*`).FindAllString(record(file), -1), file)
+		assert.Equal(t, countedLines(gametest.Read(t, project, file), runs), regexp.MustCompile(`(?m)^DA:.*`).FindAllString(record(file), -1), file)
 	}
 
 	t.Setenv("STAGEHAND_COVER", dir)
@@ -78,7 +70,7 @@ func TestCoverage(t *testing.T) {
 	output, err = exec.Command(gametest.Binary(t), "cover", dir).Output()
 	require.NoError(t, err)
 	assert.Regexp(t, `0/1 +0.0% +0/1 +0.0% +res://unused.gd`, string(output))
-	assert.Contains(t, readFile(t, dir, "index.html"), "&lt;/table&gt;&lt;script&gt;")
+	assert.Contains(t, gametest.Read(t, dir, "index.html"), "&lt;/table&gt;&lt;script&gt;")
 	assert.Error(t, exec.Command(gametest.Binary(t), "cover", dir, "--min", "99").Run())
 }
 
@@ -87,5 +79,5 @@ func TestCoverageKeepsLineNumbersAndCountsAFailedTestOnce(t *testing.T) {
 	t.Setenv("STAGEHAND_COVER", dir)
 	failed := spyOn(t, func(t testing.TB) { headless(t, "faults").Find("name:Main").Call("null_access") })
 	assert.Contains(t, failed.message(), "res://main.gd:24")
-	assert.Contains(t, readFile(t, dir, "lcov.info"), "FNDA:1,null_access\n")
+	assert.Contains(t, gametest.Read(t, dir, "lcov.info"), "FNDA:1,null_access\n")
 }

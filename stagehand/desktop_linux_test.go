@@ -8,34 +8,18 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// newDesktop starts an X server that stands for the user's own screen.
-func newDesktop(t *testing.T) (display string) {
-	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24")
-	server.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
-	ready, err := server.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, server.Start())
-	t.Cleanup(func() {
-		_ = server.Process.Signal(syscall.SIGTERM)
-		_ = server.Wait()
-	})
-	number, err := bufio.NewReader(ready).ReadString('\n')
-	require.NoError(t, err)
-	return "DISPLAY=:" + strings.TrimSpace(number)
-}
-
 func TestGamesOnOneDesktopTakeTurnsWithThePointer(t *testing.T) {
 	t.Parallel()
-	desktop := Env(newDesktop(t))
+	desktop := Env("DISPLAY=" + gametest.Desktop(t))
 	games := []*Game{drawn(t, "clicks", OnDesktop(), desktop), drawn(t, "clicks", OnDesktop(), desktop)}
 	const pointer = "DisplayServer.mouse_get_position()"
 	before := games[0].Eval(pointer).Vector2()
@@ -64,7 +48,7 @@ func TestPauseShowsTheFailureUntilAClick(t *testing.T) {
 	}`)
 	binary := filepath.Join(m.dir, "user.test")
 	require.Empty(t, m.test(t, "-c", "-o", binary))
-	env := append(os.Environ(), newDesktop(t), "STAGEHAND_ARTIFACTS="+t.TempDir())
+	env := append(os.Environ(), "DISPLAY="+gametest.Desktop(t), "STAGEHAND_ARTIFACTS="+t.TempDir())
 	test := exec.Command(binary, "-stagehand.pause")
 	test.Dir, test.Env = m.dir, env
 	pipe, err := test.StderrPipe()

@@ -16,6 +16,7 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/addon"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -39,7 +40,7 @@ func TestAPersonLeavesANoteInTheGame(t *testing.T) {
 }
 
 func leaveANote(t *testing.T, path string) {
-	desktop := newDesktop(t)
+	desktop := "DISPLAY=" + gametest.Desktop(t)
 	game := startByHand(t, path, godotproc.Config{
 		Display: godotproc.Desktop, Args: []string{"--display-driver", "x11", "--position", "0,0"},
 		Env: []string{desktop, enabled, anyPort, "STAGEHAND_AUTH_TOKEN=" + secret, "XMODIFIERS=@im=none"},

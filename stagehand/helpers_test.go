@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -69,18 +70,7 @@ func decoded[T any](v Value) (out T) {
 // copyProject copies a fixture to a folder in which a test may change it.
 func copyProject(t testing.TB, project, name string) string {
 	t.Helper()
-	dir := filepath.Join(t.TempDir(), name)
-	require.NoError(t, os.MkdirAll(dir, 0o777))
-	entries, err := os.ReadDir(filepath.Join(fixtures, project))
-	require.NoError(t, err)
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			data, err := os.ReadFile(filepath.Join(fixtures, project, entry.Name()))
-			require.NoError(t, err)
-			write(t, filepath.Join(dir, entry.Name()), string(data))
-		}
-	}
-	return dir
+	return gametest.CopyAs(t, "testdata/"+project, name)
 }
 
 func write(t testing.TB, path, text string) {
@@ -91,9 +81,7 @@ func write(t testing.TB, path, text string) {
 
 func edit(t testing.TB, path string, change func(string) string) {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	write(t, path, change(string(data)))
+	write(t, path, change(gametest.Read(t, path)))
 }
 
 // A spy is a test whose failures are collected and do not fail the real one.

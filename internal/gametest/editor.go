@@ -18,18 +18,10 @@ func OpenEditor(t testing.TB, project string, env ...string) (string, *godotproc
 	require.NoError(t, addon.Install(dir))
 	opened, err := godotproc.OpenProject(dir)
 	require.NoError(t, err)
-	engine, err := godotproc.FindEngine(t.Context(), "")
-	require.NoError(t, err)
 	scene, err := opened.FindScene("")
 	require.NoError(t, err)
-	home, err := godotproc.NewHome()
-	require.NoError(t, err)
-	t.Cleanup(func() { home.Close() })
-	process, err := engine.Start(t.Context(), godotproc.Config{
-		Project: opened, Home: home, Display: godotproc.Headless, Args: []string{"--editor", "--lsp-port", "0", "--dap-port", "0", scene},
+	return dir, Start(t, dir, godotproc.Config{
+		Display: godotproc.Headless, Args: []string{"--editor", "--lsp-port", "0", "--dap-port", "0", scene},
 		Env: append([]string{"STAGEHAND_CACHE=" + os.Getenv("STAGEHAND_CACHE")}, env...),
 	})
-	require.NoError(t, err)
-	t.Cleanup(process.Kill)
-	return dir, process
 }

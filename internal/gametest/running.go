@@ -1,11 +1,7 @@
 package gametest
 
 import (
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -19,12 +15,25 @@ import (
 // Token is that of a game from [Running].
 const Token = "correct-horse-battery"
 
-// Copy copies a project of this repository, without what Godot has imported, to a folder in which a test may change it.
-func Copy(t testing.TB, project string) string {
+// Start starts the engine on a project, or an exported game, without an agent and with a
+// home of its own. It ends with the test.
+func Start(t testing.TB, path string, c godotproc.Config) *godotproc.Process {
 	t.Helper()
-	dir := filepath.Join(t.TempDir(), filepath.Base(project))
-	require.NoError(t, os.CopyFS(dir, sources{os.DirFS(Path(project))}))
-	return dir
+	var err error
+	c.Project, err = godotproc.OpenProject(path)
+	require.NoError(t, err)
+	engine := c.Project.Exported()
+	if engine == nil {
+		engine, err = godotproc.FindEngine(t.Context(), "")
+		require.NoError(t, err)
+	}
+	c.Home, err = godotproc.NewHome()
+	require.NoError(t, err)
+	t.Cleanup(func() { c.Home.Close() })
+	process, err := engine.Start(t.Context(), c)
+	require.NoError(t, err)
+	t.Cleanup(process.Kill)
+	return process
 }
 
 // Running starts a copy of a project as a person would, with the addon awake, and returns its port.
@@ -39,23 +48,11 @@ func Running(t testing.TB, project string, display godotproc.Display, env ...str
 	release, err := engine.Import(t.Context(), opened)
 	require.NoError(t, err)
 	release()
-	home, err := godotproc.NewHome()
-	require.NoError(t, err)
-	t.Cleanup(func() { home.Close() })
 	env = append([]string{"STAGEHAND_ENABLED=1", "STAGEHAND_PORT=0", "STAGEHAND_QUIT_ON_DISCONNECT=0", "STAGEHAND_AUTH_TOKEN=" + Token}, env...)
-	process, err := engine.Start(t.Context(), godotproc.Config{Project: opened, Home: home, Display: display, Env: env})
-	require.NoError(t, err)
-	t.Cleanup(process.Kill)
+	process := Start(t, dir, godotproc.Config{Display: display, Env: env})
 	listening := regexp.MustCompile(`Stagehand: Server listening on port (\d+) `)
 	require.Eventually(t, func() bool { return listening.MatchString(process.Output()) }, time.Minute, 10*time.Millisecond)
 	port, err := strconv.Atoi(listening.FindStringSubmatch(process.Output())[1])
 	require.NoError(t, err)
 	return port
-}
-
-type sources struct{ fs.FS }
-
-func (s sources) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := fs.ReadDir(s.FS, name)
-	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".godot" }), err
 }

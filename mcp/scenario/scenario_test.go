@@ -34,12 +34,6 @@ func on(t *testing.T, fixture, target, rest string) *scenario.Scenario {
 	return s
 }
 
-func read(t *testing.T, parts ...string) string {
-	data, err := os.ReadFile(filepath.Join(parts...))
-	require.NoError(t, err)
-	return string(data)
-}
-
 func statuses(steps []scenario.StepResult) (list []string) {
 	for _, step := range steps {
 		list = append(list, step.Status)
@@ -55,25 +49,25 @@ func TestEveryAction(t *testing.T) {
 	report := s.Execute(t.Context(), scenario.Options{OutDir: out, BaselineDir: t.TempDir()})
 	require.NoError(t, report.Err())
 	for _, op := range scenario.Actions() {
-		assert.Contains(t, read(t, out, "report.json"), `"action": "`+op.Action+`"`)
+		assert.Contains(t, gametest.Read(t, out, "report.json"), `"action": "`+op.Action+`"`)
 	}
 	for _, name := range []string{"screenshots/the__menu____all.png", "screenshots/deep/swatch.png", "screenshots/teardown-1.png", "trace.html"} {
 		assert.FileExists(t, filepath.Join(out, name))
 	}
-	assert.Contains(t, read(t, out, "godot.log"), "Godot Engine")
+	assert.Contains(t, gametest.Read(t, out, "godot.log"), "Godot Engine")
 
 	var written struct {
 		Name, Status string
 		Target, RPC  obj
 		Artifacts    map[string]string
 	}
-	require.NoError(t, json.Unmarshal([]byte(read(t, out, "report.json")), &written))
+	require.NoError(t, json.Unmarshal([]byte(gametest.Read(t, out, "report.json")), &written))
 	assert.Equal(t, "every_action passed launch", written.Name+" "+written.Status+" "+written.Target["mode"].(string))
 	assert.Len(t, written.Artifacts, 5)
 	assert.Equal(t, float64(len(report.Steps)+1), written.RPC["count"], "all but the sleep")
 	assert.Subset(t, written.RPC["calls"].([]any)[3], obj{"seq": 4.0, "phase": "step", "step": 3.0, "method": "query_nodes"})
 	trace, _ := json.Marshal(written.RPC)
-	assert.JSONEq(t, string(trace), read(t, out, "rpc-trace.json"))
+	assert.JSONEq(t, string(trace), gametest.Read(t, out, "rpc-trace.json"))
 }
 
 func TestAFailureSkipsTheRestAndStillTearsDown(t *testing.T) {
@@ -89,8 +83,8 @@ func TestAFailureSkipsTheRestAndStillTearsDown(t *testing.T) {
 	assert.Equal(t, []string{"failed", "passed"}, statuses(report.Teardown))
 	message := `assert_property: text of %Score is "Score: 0", want contains "<b>"`
 	assert.Equal(t, &scenario.Failure{StepIndex: new(1), StepName: "a ]]> b", Phase: "step", Kind: mcp.AssertionFailure, Message: message}, report.Failure)
-	assert.Contains(t, read(t, out, "report.json"), `"error_kind": "remote"`)
-	assert.Contains(t, read(t, out, "trace.html"), "want contains")
+	assert.Contains(t, gametest.Read(t, out, "report.json"), `"error_kind": "remote"`)
+	assert.Contains(t, gametest.Read(t, out, "trace.html"), "want contains")
 
 	type problem struct {
 		Message string `xml:"message,attr"`
@@ -108,7 +102,7 @@ func TestAFailureSkipsTheRestAndStillTearsDown(t *testing.T) {
 			Error   problem `xml:"error"`
 		} `xml:"testsuite>testcase"`
 	}
-	require.NoError(t, xml.Unmarshal([]byte(read(t, out, "junit.xml")), &junit))
+	require.NoError(t, xml.Unmarshal([]byte(gametest.Read(t, out, "junit.xml")), &junit))
 	assert.Equal(t, []int{4, 1, 2, 1}, []int{junit.Tests, junit.Failures, junit.Errors, junit.Skipped})
 	assert.Equal(t, "01 a ]]> b", junit.Cases[1].Name)
 	assert.Equal(t, problem{message, "assertion"}, junit.Cases[1].Failure)
@@ -171,7 +165,7 @@ func TestACancelledRunTearsDownAndReports(t *testing.T) {
 	report := on(t, "menu", "", `"steps": [{"action": "ping"}, {"action": "sleep", "with": {"duration_ms": 3600000}, "continue_on_failure": true}, {"action": "ping"}],
 		"teardown": [{"action": "ping"}]`).Execute(ctx, scenario.Options{OutDir: out, Progress: onProgress(cancel)})
 	assert.Equal(t, []string{"passed", "failed", "skipped", "passed"}, statuses(append(report.Steps, report.Teardown...)))
-	assert.Contains(t, read(t, out, "report.json"), `"kind": "cancelled"`)
+	assert.Contains(t, gametest.Read(t, out, "report.json"), `"kind": "cancelled"`)
 }
 
 func TestAReportThatCannotBeWritten(t *testing.T) {
@@ -221,7 +215,7 @@ func TestAFileIsCheckedWhole(t *testing.T) {
 		assert.ErrorContains(t, err, words, text)
 	}
 
-	s, err := scenario.Load(saved(t, "\ufeff"+strings.ReplaceAll(read(t, "testdata/every_action.json"), "\n", "\r\n")))
+	s, err := scenario.Load(saved(t, "\ufeff"+strings.ReplaceAll(gametest.Read(t, "testdata/every_action.json"), "\n", "\r\n")))
 	require.NoError(t, err)
 	assert.Equal(t, "Uses each action once.", s.Description)
 }
