@@ -21,8 +21,10 @@ type Process struct {
 	done   chan struct{}
 	// cleanup runs once the process has ended and before done is closed.
 	cleanup func(*os.ProcessState)
-	mu      sync.Mutex
-	ended   bool
+	// isDisposable says whether nothing would be lost without a clean exit.
+	isDisposable func() bool
+	mu           sync.Mutex
+	ended        bool
 }
 
 func spawn(cmd *exec.Cmd, watch io.Writer, cleanup func(*os.ProcessState)) (*Process, error) {
@@ -91,6 +93,15 @@ func (p *Process) Output() string { return p.output.String() }
 
 // Kill ends the process and waits for that. It can be called again.
 func (p *Process) Kill() { p.end(os.Kill, 0) }
+
+// Hurry is for a game whose scene tree is gone, and whose user:// and exit code
+// are of no more use. It saves the time in which the engine frees its memory,
+// unless it still has something to write.
+func (p *Process) Hurry() {
+	if p.isDisposable() {
+		p.Kill()
+	}
+}
 
 // Abort ends a stuck engine so that it prints where it was, which works on
 // Linux and macOS.

@@ -30,6 +30,12 @@ func (c shaderCache) lend() {
 	})
 }
 
+// hasNew reports whether the game has compiled any, as those that were lent are links.
+func (c shaderCache) hasNew() (found bool) {
+	eachFile(c.local, c.store, func(string, string) { found = true })
+	return found
+}
+
 func (c shaderCache) collect() {
 	eachFile(c.local, c.store, func(local, stored string) {
 		if _, err := os.Stat(stored); err != nil {

@@ -66,7 +66,7 @@ func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 	}
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "STAGEHAND_") })
 	env = append(env, c.Home.variables()...)
-	cleanup := func(*os.ProcessState) {}
+	cleanup, hasNewShaders := func(*os.ProcessState) {}, func() bool { return false }
 	if c.Display == Headless {
 		args = append(args, "--headless")
 	} else {
@@ -89,6 +89,7 @@ func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 			}
 		}
 		args, env = append(args, screen.args...), append(env, screen.env...)
+		hasNewShaders = shaders.hasNew
 		cleanup = func(state *os.ProcessState) {
 			screen.release()
 			if state != nil && state.Exited() {
@@ -101,8 +102,15 @@ func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 	process, err := spawn(cmd, c.Output, cleanup)
 	if err != nil {
 		cleanup(nil)
+		return nil, err
 	}
-	return process, err
+	process.isDisposable = func() bool { return !c.Home.Shared && c.Project.endsWithItsTree() && !hasNewShaders() }
+	return process, nil
+}
+
+// endsWithItsTree reports whether the game's own code is done once its scene tree is gone.
+func (p *Project) endsWithItsTree() bool {
+	return !p.IsExport() && !p.UsesCSharp() && !p.has(".gdextension") && p.Setting("application/run/main_loop_type") == ""
 }
 
 // A screen is a private display that one game is using.

@@ -47,6 +47,8 @@ type run struct {
 	// holding is true while a real-time game stands still for the next request,
 	// and frozen if it would do so anyway.
 	holding, frozen bool
+	// isLast is set once the instance is closing, so that no later run reads its user://.
+	isLast bool
 	// owed counts the replies that are still to come.
 	owed  int
 	asked string
@@ -269,6 +271,9 @@ func (r *run) read(message []byte) (sight, *Error) {
 		r.hasQuit.Store(true)
 		return seen, r.end(failure(ErrQuit, "the game quit on frame %d", r.frame))
 	} else if seen.Code == "quit" {
+		if r.isLast && !r.config.editor {
+			r.process.Hurry()
+		}
 		return seen, r.lost()
 	}
 	r.received = reply.Result
@@ -287,7 +292,7 @@ func decode(message []byte, target any) error {
 
 // close ends the run for good, without waiting long for a game that is stuck.
 func (r *run) close() *Error {
-	r.closing = nil
+	r.closing, r.isLast = nil, true
 	switch {
 	case r.ended != nil || r.messages == nil:
 	case r.remote != nil:
