@@ -24,6 +24,8 @@ type Home struct {
 	Shared bool
 	// lock is held while the home is in use, which tells it from a stale one.
 	lock *flock.Flock
+	// dismiss ends the process that [Home.RemoveAtExit] has started.
+	dismiss func()
 }
 
 // NewHome makes an empty home. It also removes the homes of processes that were
@@ -48,6 +50,9 @@ func homeAt(dir string) *Home { return &Home{Dir: dir, lock: flock.New(dir + ".l
 
 // Close removes the home. The games that used it must have ended.
 func (h *Home) Close() error {
+	if h.dismiss != nil {
+		defer h.dismiss()
+	}
 	err := errors.Join(os.RemoveAll(h.Dir), h.lock.Close())
 	os.Remove(h.lock.Path()) // A sweep may have been first.
 	return err

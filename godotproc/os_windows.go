@@ -1,6 +1,7 @@
 package godotproc
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -65,3 +66,6 @@ func signalGroup(p *os.Process, _ os.Signal) { _ = p.Kill() } // It may just hav
 
 // writableMode is always true: Windows marks ordinary folders read-only.
 func writableMode(fs.FileMode) bool { return true }
+
+// RemoveAtExit is not supported on Windows.
+func (h *Home) RemoveAtExit() error { return errors.ErrUnsupported }

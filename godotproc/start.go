@@ -104,13 +104,8 @@ func (e *Engine) Start(ctx context.Context, c Config) (*Process, error) {
 		cleanup(nil)
 		return nil, err
 	}
-	process.isDisposable = func() bool { return !c.Home.Shared && c.Project.endsWithItsTree() && !hasNewShaders() }
+	process.isDisposable = func() bool { return !c.Home.Shared && c.Project.RunsOnlyScripts() && !hasNewShaders() }
 	return process, nil
-}
-
-// endsWithItsTree reports whether the game's own code is done once its scene tree is gone.
-func (p *Project) endsWithItsTree() bool {
-	return !p.IsExport() && !p.UsesCSharp() && !p.has(".gdextension") && p.Setting("application/run/main_loop_type") == ""
 }
 
 // A screen is a private display that one game is using.

@@ -31,3 +31,8 @@ func (g *Game) Send(size int, began func()) {
 
 // Ask runs one of the agent's operations, as another version might.
 func (g *Game) Ask(name string) { g.do("Ask()", func(o *op) { o.must(name, nil) }) }
+
+// WasStartedAhead reports whether the game's engine was a spare.
+func (g *Game) WasStartedAhead() bool {
+	return g.Eval("Engine.get_main_loop()._agent.Loader.config.held").Bool()
+}

@@ -32,6 +32,7 @@ func init() {
 	for name, usage := range map[string]string{
 		"trace": "keep the trace of every test", "clip": "keep a trace and an animated clip of every test",
 		"show": "play in a real window at real speed", "pause": "as -stagehand.show, and stop there on a failure",
+		"noahead":  "do not start the next test's engine while a test plays",
 		"noreplay": "do not play a test again for the pictures of its trace",
 	} {
 		switches[name] = flag.Bool("stagehand."+name, false, usage)

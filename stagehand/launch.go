@@ -23,6 +23,7 @@ func Launch(t testing.TB, project string, opts ...Option) *Game {
 	t.Helper()
 	ctx, cancel := beforeDeadline(t)
 	t.Cleanup(cancel)
+	countGame(t)
 	instance, failed := start(ctx, t, "Launch", project, opts)
 	t.Cleanup(func() {
 		t.Helper()
@@ -141,8 +142,10 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 	}
 	in.held = nil
 	in.tape.starting(in.run, in.userDir)
-	started, err := startRun(ctx, engine, project, scene, in.home, &in.config)
-	if err != nil {
+	var started *run
+	if s := in.recipeFor(engine, scene).claim(ctx); s != nil {
+		started = in.adopt(ctx, s)
+	} else if started, err = startRun(ctx, engine, project, scene, in.home, &in.config); err != nil {
 		return launchFailure(ctx, err)
 	}
 	in.run, started.tape, started.closing = started, in.tape, in.life.Done()

@@ -39,6 +39,8 @@ type config struct {
 	// counts gives the scripts counters, as coverDir does, which also gets their sums.
 	counts   bool
 	coverDir string
+	// held makes the agent wait for a first message before any of the game runs.
+	held bool
 	// editor starts the project's editor in place of its game.
 	editor bool
 	// readOutput makes any engine report errors as one before 4.5 does.

@@ -102,7 +102,7 @@ type sight struct {
 	Pixels []byte
 }
 
-func (r *run) awaitFirstFrame(ctx context.Context) *Error {
+func (r *run) awaitLink(ctx context.Context) *Error {
 	defer r.listener.Close()
 	limit := time.After(busyLimit)
 	for r.messages == nil || r.lifeline == nil {
@@ -116,6 +116,13 @@ func (r *run) awaitFirstFrame(ctx context.Context) *Error {
 		case <-ctx.Done():
 			return r.end(caused(ErrCanceled, context.Cause(ctx)))
 		}
+	}
+	return nil
+}
+
+func (r *run) awaitFirstFrame(ctx context.Context) *Error {
+	if failed := r.awaitLink(ctx); failed != nil {
+		return failed
 	}
 	r.owed, r.holding = 1, true
 	if _, failed := r.receive(ctx); failed != nil {

@@ -60,7 +60,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 		"logger": r.output == nil, "lockstep": !c.realTime, "draw_all": c.drawAll || c.show, "seed": c.seed,
 		"date": unixOf(c.date), "zone": zoneOf(c.date), "scene": scene,
 		"size": vector(size), "desktop": c.display.OnDesktop(), "show": c.show, "touchscreen": c.touchscreen,
-		"counters": rewritten.Counters, "counts": filepath.ToSlash(counts), "attached": c.editor, "unsafe": true, "rewritten": !project.IsExport() && !c.editor,
+		"counters": rewritten.Counters, "held": c.held, "counts": filepath.ToSlash(counts), "attached": c.editor, "unsafe": true, "rewritten": !project.IsExport() && !c.editor,
 	})
 	if err == nil {
 		locale := cmp.Or(c.locale, project.Setting("internationalization/locale/test"), "en")

@@ -45,6 +45,8 @@ static func start(tree: SceneTree) -> void:
 		_refuse("user:// is not private: it is " + OS.get_user_data_dir())
 	if not Server.start(tree) or not Lifeline.start():
 		_refuse("cannot reach the test process")
+	if config.held and not Server.await_release():
+		_refuse("the test process is gone")
 	Journal.start()
 	for shim: String in config.shims:
 		Loader.module("shims/" + shim)

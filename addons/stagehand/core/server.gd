@@ -41,6 +41,11 @@ static func start(tree: SceneTree) -> bool:
 	return _host != null or _client.link.open("messages", Link.MAX_REQUEST + (1 << 10))
 
 
+## Holds an engine that was started ahead, and returns whether a test has taken it.
+static func await_release() -> bool:
+	return not _client.link.receive(-1).is_empty()
+
+
 static func stop() -> void:
 	if _host:
 		_host.stop()
