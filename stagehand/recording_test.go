@@ -89,11 +89,15 @@ func TestReplayNamesWhatDiffers(t *testing.T) {
 	t.Parallel()
 	path := recorded(t, headless(t, "recording"), shortPlay)
 	for change, want := range map[string]string{
-		"faster":     "at frame 11: /root/Main/Player: position is Vector2(3, 150), and was recorded as Vector2(2, 150)",
-		"late_boost": "at frame 21; by frame 60, /root/Main/Player: position is Vector2(80, 150), and was recorded as Vector2(60, 150)",
-		"no_coin":    "at frame 42: /root/Main/@ColorRect@1 (ColorRect) is missing",
-		"blink":      "at frame 100: /root/Main/Score: visible is false, and was recorded as true",
-		"bonus":      `at frame 120: /root/Main: purse is {"coins": 5}, and was recorded as {"coins": 0}`,
+		"faster":       "at frame 11: /root/Main/Player: position is Vector2(3, 150), and was recorded as Vector2(2, 150)",
+		"late_boost":   "at frame 21; by frame 60, /root/Main/Player: position is Vector2(80, 150), and was recorded as Vector2(60, 150)",
+		"no_coin":      "at frame 42: /root/Main/@ColorRect@1 (ColorRect) is missing",
+		"blink":        "at frame 100: /root/Main/Score: visible is false, and was recorded as true",
+		"static":       "at frame 120: /root: static best of res://main.gd is 1, and was recorded as 0",
+		"inner_static": "static minted of res://main.gd.Purse is 1, and was recorded as 0",
+		"raised":       "at frame 120: /root/Main/Player: z_index is 1, and was recorded as 0",
+		"faded":        "at frame 120: /root/Main/Player: self_modulate is Color(1, 1, 1, 0)",
+		"bonus":        `at frame 120: /root/Main: purse is {"coins": 5}, and was recorded as {"coins": 0}`,
 	} {
 		t.Run(change, func(t *testing.T) {
 			game := headless(t, "recording", Args(change))

@@ -3,8 +3,11 @@ extends Node2D
 
 
 class Purse:
+	static var minted := 0
 	var coins := 0
 
+
+static var best := 0
 
 var score := 0
 var frames := 0
@@ -52,6 +55,11 @@ func _process(_delta: float) -> void:
 		%Score.visible = frames != 101
 	if _has("bonus") and frames == 101:
 		purse.coins += 5
+	if frames == 101:
+		best += int(_has("static"))
+		Purse.minted += int(_has("inner_static"))
+		$Player.z_index += int(_has("raised"))
+		$Player.self_modulate.a -= float(_has("faded"))
 	if _has("crash") and score == 2:
 		OS.kill(OS.get_process_id())
 	if _has("quit") and score == 2:

@@ -5,6 +5,7 @@ extends RefCounted
 ## the same digests in both.
 
 const Readers := preload("readers.gd")
+const Statics := preload("statics.gd")
 const Subject := preload("subject.gd")
 const Texts := preload("texts.gd")
 
@@ -21,6 +22,7 @@ var digest := 0
 var was_checkpoint := false
 var _tree := Engine.get_main_loop() as SceneTree
 var _ignored: Array
+var _statics := Statics.new(_tree.root, _is_ignored)
 var _subjects := {}
 var _by_key := {}
 var _active: Array[Subject] = []
@@ -74,9 +76,9 @@ func differences(recorded: Dictionary) -> Array:
 	for key: String in notes.merged(recorded):
 		var got: Dictionary = notes.get(key, {})
 		var want: Dictionary = recorded.get(key, {})
-		var subject: Subject = _by_key.get(key)
 		for name: String in ["is"] if got.get("is") != want.get("is") else got.merged(want).keys():
 			if got.get(name) != want.get(name):
+				var subject: Subject = _statics if name in _statics.names else _by_key.get(key)
 				var i := subject.names.find(name) if subject else -1
 				found.append({
 					"node": key, "property": name, "path": str(subject.node.get_path()) if subject else "",
@@ -138,6 +140,7 @@ func _checkpoint() -> void:
 			subject.checkpoint()
 			(_active if subject.is_active else _quiet).append(subject)
 			subject.is_active = subject.is_active and 0 in subject.allowance
+	_statics.look_deep()
 	_next_checkpoint = _frame + maxi(CHECKPOINT_FRAMES, floori(float(_subjects.size()) / NODES_PER_FRAME))
 
 
@@ -179,6 +182,7 @@ func _follow(node: Node) -> void:
 	if _is_ignored("is", key):
 		return
 	var subject := Readers.subject_for(node, key, _is_ignored.bind(key) if _ignored else Callable())
+	_statics.meet(node.get_script() as GDScript)
 	_subjects[node] = subject
 	_by_key[key] = subject
 	var noted := { "is": node.get_class() }

@@ -17,8 +17,10 @@ const PROPERTIES := {
 	"Sprite2D": "flip_h flip_v", "AnimatedSprite2D": "animation flip_h flip_v", "AnimatedSprite3D": "animation",
 	"AnimationPlayer": "current_animation", "Camera2D": "zoom",
 }
-## These are read only at checkpoints. An animation's frames would fill the file.
+## These are read only at checkpoints. An animation's frames would fill the file, and what
+## every node has would slow every frame.
 const SELDOM := {
+	"CanvasItem": "self_modulate z_index",
 	"Sprite2D": "texture frame", "Sprite3D": "texture frame", "TextureRect": "texture", "AnimatedSprite2D": "frame", "AnimatedSprite3D": "frame",
 }
 ## A new node's note leaves out these values, and the zeros of other engine properties.
@@ -74,8 +76,8 @@ static func subject_for(node: Node, key: String, is_ignored: Callable) -> Subjec
 static func is_usual(node: Node, name: String, value: Variant, text: String) -> bool:
 	if Texts.variables_of(node.get_script()).has(name):
 		return false
-	if name in ["texture", "frame"]:
-		return text in ["null", "0"]
+	if name in ["texture", "frame", "self_modulate", "z_index"]:
+		return text in ["null", "0", "Color(1, 1, 1, 1)"]
 	return value in USUAL[name] if USUAL.has(name) else not value
 
 

@@ -31,18 +31,13 @@ static func variables_of(script: Script) -> Dictionary:
 	if not script is GDScript:
 		return {}
 	if not _variables.has(script):
-		var getters := script.get_script_method_list().map(func(method: Dictionary) -> String: return method.name)
-		var base := script
-		while base:
-			for found: RegExMatch in _named_getter.search_all(base.source_code):
-				getters.append("@%s_getter" % found.get_string(1))
-			base = base.get_base_script()
-		var types := {}
-		for property: Dictionary in script.get_script_property_list():
-			if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and not "@%s_getter" % property.name in getters:
-				types[property.name] = property.type
-		_variables[script] = types
+		_variables[script] = _without_getters(script, script.get_script_property_list())
 	return _variables[script]
+
+
+## The same for its static variables.
+static func statics_of(script: Script) -> Dictionary:
+	return _without_getters(script, script.get_property_list()) if script is GDScript else {}
 
 
 static func meet(node: Node) -> void:
@@ -52,6 +47,23 @@ static func meet(node: Node) -> void:
 static func forget() -> void:
 	_variables.clear()
 	_ids.clear()
+
+
+static func _without_getters(script: Script, properties: Array[Dictionary]) -> Dictionary:
+	var variables := properties.filter(func(property: Dictionary) -> bool: return property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE)
+	if variables.is_empty():
+		return {}
+	var getters := script.get_script_method_list().map(func(method: Dictionary) -> String: return method.name)
+	var base := script
+	while base:
+		for found: RegExMatch in _named_getter.search_all(base.source_code):
+			getters.append("@%s_getter" % found.get_string(1))
+		base = base.get_base_script()
+	var types := {}
+	for property: Dictionary in variables:
+		if not "@%s_getter" % property.name in getters:
+			types[property.name] = property.type
+	return types
 
 
 static func _text(value: Variant, depth: int) -> String:
