@@ -147,7 +147,7 @@ var projectFileOperations = []Operation{
 	editsProject(Operation{Tool: "set_settings", Doc: "Change project.godot: settings, autoloads and input actions."},
 		func(c *Call, p *project.Project, a struct {
 			inProject
-			Settings fileValues `json:"settings" need:"" doc:"Values in Godot's syntax, as in {\"application/run/main_scene\": \"\\\"res://main.tscn\\\"\"}. null removes one."`
+			Settings fileValues `json:"settings" need:"" doc:"Values in Godot's syntax, as in {\"application/run/main_scene\": \"res://main.tscn\"}. null removes one."`
 		}) (*project.Change, error) {
 			return p.SetSettings(c, a.Settings.properties())
 		}),

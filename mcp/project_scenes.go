@@ -80,7 +80,7 @@ var projectSceneOperations = []Operation{
 	editsProject(Operation{Tool: "set_node_properties", Doc: "Set a node's properties in a scene file, its script too. Inside an instance, this writes an override."},
 		func(c *Call, p *project.Project, a struct {
 			atSceneNode
-			Properties fileValues `json:"properties" need:"" doc:"Strings are in Godot's syntax, so text has quotes of its own: {\"text\": \"\\\"Play\\\"\", \"position\": \"Vector2(1, 2)\", \"visible\": false, \"icon\": \"res://a.png\", \"shape\": \"Object(CircleShape2D, \\\"radius\\\": 8)\"}. null restores the default."`
+			Properties fileValues `json:"properties" need:"" doc:"Strings are in Godot's syntax, and text needs no quotes: {\"text\": \"Play\", \"position\": \"Vector2(1, 2)\", \"visible\": false, \"icon\": \"res://a.png\", \"shape\": \"Object(CircleShape2D, \\\"radius\\\": 8)\"}. null restores the default."`
 		}) (*project.Change, error) {
 			return p.SetNodeProperties(c, a.Scene, a.Node, a.Properties.properties())
 		}),

@@ -35,9 +35,9 @@ func TestAProjectIsBuiltAndMendedWithTheFileTools(t *testing.T) {
 	c.ok("set_node_properties", main(obj{"node_path": ".", "properties": obj{"script": "res://main.gd", "big": "9007199254740993"}}))
 	c.ok("instance_scene", main(obj{"parent_path": ".", "name": "Box", "instance_path": "heir.tscn"}))
 
-	button := main(obj{"parent_path": ".", "name": "First", "type": "Button", "properties": obj{"text": "Play"}})
-	c.fails("add_node", button, "invalid_value", "res://main.tscn:", `give "Play"`)
-	button["properties"], button["dry_run"] = obj{"text": `"Play"`, "theme_override_styles/normal": "res://flat.tres"}, true
+	button := main(obj{"parent_path": ".", "name": "First", "type": "Button", "properties": obj{"alignment": 99}})
+	c.fails("add_node", button, "invalid_value", "res://main.tscn:", "1 (Center)")
+	button["properties"], button["dry_run"] = obj{"text": "Play", "theme_override_styles/normal": "res://flat.tres"}, true
 	assert.Contains(t, c.ok("add_node", button)["diff"], "+text = \"Play\"\n")
 	button["dry_run"], button["expected_revision"] = false, c.ok("read_scene", main(obj{}))["revision"]
 	added := c.ok("add_node", button)

@@ -32,6 +32,10 @@ type Class struct {
 	Concrete         bool
 	Properties       []Property
 	Signals, Methods []string
+	// Emits gives the number of each signal's arguments.
+	Emits map[string]int
+	// Takes gives the least and the most arguments of each method, with -1 for no limit.
+	Takes map[string][2]int
 }
 
 // A Property is one that a file can set.
@@ -42,6 +46,8 @@ type Property struct {
 	Of string
 	// Choices names the values of an enum, as in "Left,Right:5".
 	Choices string
+	// Min and Max are set where the engine has been seen not to take a number beyond them.
+	Min, Max *float64
 }
 
 // Lineage lists a class and its ancestors, the class first.

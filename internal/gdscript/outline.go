@@ -15,6 +15,8 @@ type Outline struct {
 	ExtendsFile           bool
 	Vars                  []Var
 	Signals, Funcs, Enums []string
+	// Takes gives the least and the most arguments of each function and signal, with -1 for no limit.
+	Takes map[string][2]int
 	// Nodes are the paths in $A/B, %A, ^"A" and calls such as get_node("A").
 	// Lookups are those that start at some other node: absolute ones, and those in
 	// other.get_node("A") and find_child("A").
@@ -46,6 +48,7 @@ var (
 func ReadOutline(src string) (o Outline) {
 	src = strings.TrimPrefix(src, byteOrderMark)
 	l := tokenize(src)
+	o.Takes = map[string][2]int{}
 	top, exported, line, counted := false, false, 1, 0
 	for i, t := range l {
 		line, counted = line+strings.Count(src[counted:t.start], "\n"), t.start
@@ -68,10 +71,12 @@ func ReadOutline(src string) (o Outline) {
 			exported, top = false, false
 		case "signal":
 			o.Signals = append(o.Signals, next.text)
+			o.Takes[next.text] = l.parameters(i + 2)
 		case "enum":
 			o.Enums = append(o.Enums, next.text)
 		case "func":
 			o.Funcs, top = append(o.Funcs, next.text), false
+			o.Takes[next.text] = l.parameters(i + 2)
 		case "class":
 			top = false
 		default:
@@ -79,6 +84,33 @@ func ReadOutline(src string) (o Outline) {
 		}
 	}
 	return o
+}
+
+// parameters counts those of the list that opens at i, if one does.
+func (l tokens) parameters(i int) (count [2]int) {
+	if l.at(i).text != "(" {
+		return count
+	}
+	depth, starts := 1, true
+	for i++; i < len(l) && depth > 0; i++ {
+		switch t := l[i]; {
+		case t.kind == newline:
+		case t.text == "(" || t.text == "[" || t.text == "{":
+			depth++
+		case t.text == ")" || t.text == "]" || t.text == "}":
+			depth--
+		case depth > 1:
+		case t.text == ",":
+			starts = true
+		case starts && strings.HasPrefix(t.text, "."):
+			return [2]int{count[0], -1}
+		case starts:
+			count, starts = [2]int{count[0] + 1, count[1] + 1}, false
+		case t.text == "=" || t.text == ":=":
+			count[0]--
+		}
+	}
+	return count
 }
 
 func (o *Outline) noteMention(l tokens, i, line int) {

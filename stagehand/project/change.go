@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,7 +60,24 @@ func (p *Project) mayWrite(res string) error {
 	if info, err := os.Stat(p.onDisk(res)); err == nil && info.Mode().Perm()&0o222 == 0 {
 		return ErrOutside.at(res, 0, "the file is read-only")
 	}
+	if other := p.inOtherCase(res); other != "" {
+		return ErrExists.at(res, 0, "%s differs only in letter case, and on Windows and macOS the two would collide", other)
+	}
 	return p.refuseIfOpen(res)
+}
+
+// inOtherCase returns the file or folder that a new path would collide with, or "".
+func (p *Project) inOtherCase(res string) string {
+	folder := scheme
+	for name := range strings.SplitSeq(strings.TrimPrefix(res, scheme), "/") {
+		entries, _ := os.ReadDir(p.onDisk(folder)) // It may be new too.
+		alike := slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !strings.EqualFold(e.Name(), name) })
+		if len(alike) > 0 && !slices.ContainsFunc(alike, func(e fs.DirEntry) bool { return e.Name() == name }) {
+			return folder + alike[0].Name()
+		}
+		folder += name + "/"
+	}
+	return ""
 }
 
 // Apply makes the change, wholly or not at all. It fails with [ErrChanged] if the

@@ -60,11 +60,11 @@ type Report struct {
 
 // Check finds the scripts and shaders that do not parse, the scenes and resources
 // that do not load, and the files, classes, parents, signals and methods that they
-// name and that are missing. It imports the project, as a launch does. Of the
-// game's code, only initializers run: the _init of autoloads and resources, and static ones.
+// name and that are missing, and values and connections that do not fit. It imports the project,
+// as a launch does. Of the game's code, only initializers run: the _init of autoloads and resources, and static ones.
 func (p *Project) Check(ctx context.Context) (Report, error) {
 	c := &checker{survey: p.survey(), flawed: map[string]bool{}}
-	listing, err := p.List()
+	listing, err := p.list(func(string) bool { return true })
 	if err == nil {
 		err = c.askEngine(ctx)
 	}
@@ -168,6 +168,9 @@ func (c *checker) text(res string) {
 		c.addError(res, cmp.Or(err, ErrChanged.at(res, 0, "it changed during the check")))
 		return
 	}
+	if d.hasBOM() {
+		c.addError(res, ErrSyntax.at(res, 1, bomProblem))
+	}
 	for _, s := range d.Sections {
 		d.references(s, func(resource *gdtext.Section, id string, line int) {
 			if resource == nil {
@@ -177,6 +180,8 @@ func (c *checker) text(res string) {
 		switch class := s.Attrs.Text("type"); {
 		case s.Tag == extTag:
 			c.flawed[res] = !c.need(res, s.Line, c.file(d, s)) || c.flawed[res]
+		case s.Tag == subTag || s.Tag == "resource":
+			c.values(stack{layers: []layer{{d, s}}})
 		case s.Tag == "connection":
 			c.connection(d, s)
 		case s.Tag == "node" && class != "" && !c.classes.Is(class, "Node") && len(c.paths(".gdextension")) == 0:
@@ -190,6 +195,7 @@ func (c *checker) text(res string) {
 
 func (c *checker) node(d *document, n node) {
 	k := c.stack(d, n.path)
+	c.values(k)
 	if parent := path.Dir(n.path); n.path != "." && !c.stack(d, parent).exists() {
 		if n.Attrs.Find("parent_id_path") == nil { // With that, Godot may still find it.
 			c.add(d.path, n.Line, "the parent %q of %s does not exist", parent, path.Base(n.path))
@@ -218,7 +224,7 @@ func (c *checker) connection(d *document, s *gdtext.Section) {
 		}
 	}
 	noSignal, noMethod := c.judge(d, link)
-	if problem := cmp.Or(noSignal, noMethod); problem != "" {
+	if problem := cmp.Or(noSignal, noMethod, c.miscount(d, s)); problem != "" {
 		c.add(d.path, s.Line, "%s", problem)
 	}
 }

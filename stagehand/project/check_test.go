@@ -72,17 +72,32 @@ func TestCheckGivesEveryProblemWithItsPlace(t *testing.T) {
 		"missing.tscn", sceneWith("[ext_resource type=\"Script\" path=\"res://a.gd\" id=\"1\"]\n[ext_resource type=\"Texture2D\" path=\"res://b.png\" id=\"2\"]", `script = ExtResource("1")`),
 		"uses_missing.tscn", sceneWith(`[ext_resource type="PackedScene" path="res://missing.tscn" id="1"]`, `[node name="B" parent="." instance=ExtResource("1")]`),
 		"cut.tscn", sceneWith("", "x = \"open"),
-		"value.tscn", sceneWith("", "x = Vector2(1)\n"),
+		"value.tscn", sceneWith("", "metadata/x = Vector2(1)\n"),
 		"built_in.tscn", sceneWith("[sub_resource type=\"GDScript\" id=\"1\"]\nscript/source = \"extends Node\nvar a = nothing\n\"", `script = SubResource("1")`),
 		"nodes.tscn", sceneWith("", "[node name=\"B\" type=\"Nod\" parent=\".\"]\n[node name=\"C\" type=\"Node\" parent=\"X\"]\n[connection signal=\"ready\" from=\".\" to=\".\" method=\"go\"]"),
 		"class.tres", "[gd_resource type=\"Curve\" format=3]\n[sub_resource type=\"Nothing\" id=\"1\"]\n[resource]\n",
+		"marked.tscn", "\ufeff"+sceneWith("", ""),
+		"takes.gd", "extends Node\nfunc one(_a: Array[int]): pass\nfunc some(_a, _b := [1, 2], _c: int = 3): pass\nfunc any(..._all): pass\n",
+		"wrong.tscn", scripted("takes.gd")+`
+[node name="B" type="Label" parent="."]
+position = "abc"
+nope = 3
+horizontal_alignment = 99
+z_index = 99999
+[connection signal="ready" from="B" to="." method="one"]
+[connection signal="ready" from="B" to="." method="some" binds= [1]]
+[connection signal="gui_input" from="B" to="." method="any"]
+[connection signal="gui_input" from="B" to="B" method="hide" unbinds=1]
+[connection signal="gui_input" from="B" to="B" method="show"]`,
 		"garbage.res", "not a resource",
 	)
 	heard := &listener{TB: t}
 	project.Check(heard, f.Dir())
-	assert.Equal(t, strings.Fields(`bad.gd:4 bad.gdshader:3 built_in.tscn:4 class.tres:2 cut.tscn:4 garbage.res loads.gd:3 missing.tscn:2
-		missing.tscn:3 nodes.tscn:4 nodes.tscn:5 nodes.tscn:6 project.godot:4 value.tscn:4`), places(heard.said), heard.said)
+	assert.Equal(t, strings.Fields(`bad.gd:4 bad.gdshader:3 built_in.tscn:4 class.tres:2 cut.tscn:4 garbage.res loads.gd:3 marked.tscn:1 missing.tscn:2
+		missing.tscn:3 nodes.tscn:4 nodes.tscn:5 nodes.tscn:6 project.godot:4 value.tscn:4 wrong.tscn:6 wrong.tscn:7 wrong.tscn:8 wrong.tscn:9 wrong.tscn:10 wrong.tscn:14`), places(heard.said), heard.said)
 	assert.Contains(t, heard.said, "res://missing.tscn:3: res://b.png is missing")
+	assert.Contains(t, heard.said, "res://marked.tscn:1: the file starts with a byte order mark")
+	assert.Contains(t, f.apply(f.SetNodeProperties(t.Context(), "marked.tscn", ".", props{"process_mode": 1})), "byte order mark")
 	assert.NoFileExists(t, f.path("ran"))
 }
 
@@ -111,6 +126,7 @@ func TestRunSaysHowItEnded(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, tc.ended, result.Ended, result.Reason)
 			assert.Less(t, len(result.Output), 17<<10)
+			assert.NotContains(t, result.Output, "Program crashed")
 			if tc.ended == project.Quit {
 				assert.Equal(t, new(3), result.ExitCode)
 			}

@@ -51,6 +51,10 @@ func parseDocument(s source) (*document, error) {
 
 func (d *document) isScene() bool { return extension(d.path) == ".tscn" }
 
+const bomProblem = "the file starts with a byte order mark (BOM), with which Godot cannot load it; save it as UTF-8 without one"
+
+func (d *document) hasBOM() bool { return strings.HasPrefix(d.text, "\ufeff") }
+
 func (d *document) first(tag string) *gdtext.Section {
 	if i := slices.IndexFunc(d.Sections, func(s *gdtext.Section) bool { return s.Tag == tag }); i >= 0 {
 		return d.Sections[i]

@@ -49,6 +49,9 @@ func (p *Project) editText(ctx context.Context, old source, text string, change 
 		return nil, err
 	}
 	e.documents[d.path] = d
+	if d.hasBOM() {
+		e.note(1, bomProblem)
+	}
 	for _, s := range d.Sections {
 		d.references(s, func(resource *gdtext.Section, _ string, _ int) { e.used[resource] = true })
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -25,13 +26,21 @@ type Listing struct {
 }
 
 // List returns the files that Godot sees: none that is hidden or below a .gdignore.
+// It leaves out those behind a link that leaves the project, which cannot be read here.
 func (p *Project) List() (Listing, error) {
+	return p.list(func(res string) bool {
+		_, err := p.Resolve(res)
+		return !errors.Is(err, ErrOutside)
+	})
+}
+
+func (p *Project) list(wanted func(res string) bool) (Listing, error) {
 	l := Listing{[]string{}, []string{}, []string{}, []string{}}
 	files, err := projectfs.Scan(p.dir)
 	for _, file := range files {
 		list := &l.Assets
 		switch ext := file.Ext(); {
-		case file.Ignored || strings.Contains("/"+file.Path, "/.") || ext == ".uid" || ext == ".import" || ext == ".godot":
+		case file.Ignored || strings.Contains("/"+file.Path, "/.") || ext == ".uid" || ext == ".import" || ext == ".godot" || !wanted(scheme+file.Path):
 			continue
 		case ext == ".tscn" || ext == ".scn":
 			list = &l.Scenes

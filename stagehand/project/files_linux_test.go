@@ -25,6 +25,9 @@ func TestWritesStayInsideAndKeepModesAndLinks(t *testing.T) {
 	}
 	_, err := f.ReadScript("out.gd")
 	assert.ErrorIs(t, err, project.ErrOutside)
+	listing, err := f.List()
+	require.NoError(t, err)
+	assert.Equal(t, []string{"res://a.gd", "res://alias.gd", "res://cache/b.gd"}, listing.Scripts)
 	assert.ErrorContains(t, refusal(f.DeleteFile("alias.gd")), "symbolic link")
 
 	late, err := f.WriteScript("later/x.gd", "")

@@ -145,7 +145,13 @@ func TestBadEditsSayWhereAndWhy(t *testing.T) {
 		{set(".", "loot", `Object(Loot, "wort": 1)`), project.ErrNoProperty, `level.tscn:32: loot: Resource has no property "wort"; did you mean "worth"?`},
 		{set(".", "loot", "res://gone.tres"), project.ErrNoFile, "res://gone.tres: there is no such file"},
 		{set(".", "loot", `ExtResource("9")`), project.ErrValue, "no ext_resource"},
-		{set(".", "editor_description", "Hello"), project.ErrValue, `give "Hello", which in JSON is "\"Hello\""`},
+		{set(".", "z_index", 99999), project.ErrValue, "99999 is above 4096"},
+		{set(".", "process_mode", 99), project.ErrValue, "99 is not one of its values"},
+		{set("World/Hero/Shape", "shape", `Object(CircleShape2D, "radius": -1)`), project.ErrValue, "-1 is below 0"},
+		{set(".", "position", props{"x": 1, "z": 2}), project.ErrValue, "write Vector2(0, 0)"},
+		{set("World", "global_position", []int{1, 2}), project.ErrInvalid, "set position"},
+		{add(".", project.NewNode{Name: "A", Type: "Control", Properties: props{"anchor_right": 1, "size": []int{1, 2}}}), project.ErrValue, "size of its parent"},
+		{refusal(f.WriteScript("Level.gd", "")), project.ErrExists, "res://level.gd differs only in letter case"},
 		{set(".", "position", "Vector2(1)"), project.ErrValue, "Vector2 takes 2 numbers"},
 		{set(".", "position", "Vector2.ZERO"), project.ErrValue, "write Vector2(0, 0)"},
 		{set(".", "position", "Vector2(1, 2)\n[node name=\"B\"]"), project.ErrValue, "expected the end of the value"},
@@ -210,4 +216,38 @@ func TestWhatCannotBeKeptRightIsNoted(t *testing.T) {
 	assert.Regexp(t, `(?s)0/type.*0/path`, f.text("wave.tres"))
 	f.apply(f.SetResourceProperties(ctx, scene, "library", props{"_data": `{&"wave": ExtResource("res://wave.tres")}`}))
 	assert.Contains(t, f.apply(f.RenameNode(ctx, scene, "World", "Land")), "res://wave.tres:5: tracks/0/path names the node")
+}
+
+func TestTheLastWriteIsWhatTheGameHas(t *testing.T) {
+	t.Parallel()
+	f, ctx := made(t, "a.tscn", sceneWith("", "")), t.Context()
+	f.apply(f.SetSettings(ctx, props{"application/run/main_scene": "res://a.tscn"}))
+	const moved = "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 7, 8, 9)"
+	cases := []struct {
+		class  string
+		writes []props
+		fact   string
+	}{
+		{"Node3D", []props{{"position": []int{1, 2, 3}}, {"transform": moved}}, "position == Vector3(7, 8, 9)"},
+		{"Node3D", []props{{"transform": moved}, {"scale": []int{2, 2, 2}}, {"position": props{"x": 1, "y": 2, "z": 3}}}, "position == Vector3(1, 2, 3) and scale.x == 2"},
+		{"Node2D", []props{{"rotation_degrees": 90}, {"rotation": 0.5}}, "rotation == 0.5"},
+		{"Node2D", []props{{"rotation": 0.5}, {"rotation_degrees": 90}, {"rotation": nil}}, "rotation == 0"},
+		{"Node2D", []props{{"transform": "Transform2D(2, 0, 0, 2, 5, 5)"}, {"position": props{"x": 1, "y": 2}}}, "position == Vector2(1, 2) and scale.x == 2"},
+		{"Control", []props{{"position": []int{10, 20}, "size": []int{100, 50}}, {"offset_left": 30}}, "get_rect() == Rect2(30, 20, 80, 50)"},
+		{"Control", []props{{"offset_left": 30, "offset_right": 70}, {"position": []int{1, 2}}}, "get_rect() == Rect2(1, 2, 40, 0)"},
+		{"Control", []props{{"layout_mode": 1, "anchor_right": 0.5}, {"anchors_preset": 15}, {"anchor_bottom": 0.25}}, "anchor_right == 1 and anchor_bottom == 0.25"},
+		{"HSlider", []props{{"ratio": 0.5}, {"value": 7}}, "value == 7"},
+		{"AudioStreamPlayer", []props{{"volume_linear": 0.5}, {"volume_db": 30}}, "volume_db == 30"},
+		{"Label", []props{{"text": "Hi, 5", "modulate": props{"r": 1, "g": 0, "b": 0}}}, `text == "Hi, 5" and modulate == Color.RED`},
+	}
+	for i, tc := range cases {
+		f.apply(f.AddNode(ctx, "a.tscn", ".", project.NewNode{Name: fmt.Sprint("N", i), Type: tc.class}))
+		for _, write := range tc.writes {
+			f.apply(f.SetNodeProperties(ctx, "a.tscn", fmt.Sprint("N", i), write))
+		}
+	}
+	game := stagehand.Launch(t, f.Dir(), stagehand.Headless())
+	for i, tc := range cases {
+		assert.True(t, game.Find(fmt.Sprint("/root/A/N", i)).Eval(tc.fact).Bool(), "%s: %s", tc.class, tc.fact)
+	}
 }

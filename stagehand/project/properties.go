@@ -72,12 +72,8 @@ func (e *edit) property(sh shape, list []classes.Property, name string, line int
 		e.note(line, "%s was not checked, as it is a property that the object lists only when it runs", name)
 		return anything, nil
 	}
-	for _, c := range sh.scripts {
-		for _, v := range c.Vars {
-			if v.Name == name {
-				return anything, ErrNoProperty.errorf("%s is a variable of %s without @export, so a file does not keep it", name, c.file)
-			}
-		}
+	if file := sh.declarer(name); file != "" {
+		return anything, ErrNoProperty.errorf("%s is a variable of %s without @export, so a file does not keep it", name, file)
 	}
 	names := make([]string, len(list))
 	for i, p := range list {
@@ -129,10 +125,19 @@ func (e *edit) set(k stack, properties Properties) error {
 	sh := e.shapeOf(k)
 	list := e.properties(sh)
 	for _, name := range slices.SortedFunc(maps.Keys(properties), saveOrder(list)) {
-		if name != "script" {
-			if err := e.setOne(target, sh, list, name, properties[name]); err != nil {
-				return err
-			}
+		if name == "script" {
+			continue
+		}
+		offsets, err := e.asOffsets(k, name, properties[name])
+		if err != nil {
+			return placed(about(name, err), e.path, target.Line)
+		} else if offsets != nil {
+			err = e.set(k, offsets)
+		} else {
+			err = e.setOne(target, sh, list, name, properties[name])
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -143,7 +148,10 @@ func (e *edit) setOne(target *gdtext.Section, sh shape, list []classes.Property,
 	if old != nil {
 		line = old.Line
 	}
-	if given == nil && old != nil {
+	if given != nil && e.isGlobal(sh.class, name) {
+		return ErrInvalid.at(e.path, line, "a file cannot hold %s, as a node has no parent while it is loaded; set %s", name, strings.TrimPrefix(name, "global_"))
+	}
+	if e.dropReplaced(target, sh.class, name); given == nil && old != nil {
 		target.Props.Delete(name)
 		listNodePath(target, name, false)
 		return nil
@@ -167,6 +175,7 @@ func (e *edit) setOne(target *gdtext.Section, sh shape, list []classes.Property,
 	if target.Props.Set(name, v.String(), func(key string) bool { return order(name, key) < 0 }); want.Type != "" && target.Tag == "node" {
 		listNodePath(target, name, e.holdsNodes(want) && v.Kind != gdtext.Null)
 	}
+	e.putLast(target, sh.class, name)
 	return nil
 }
 
@@ -232,6 +241,9 @@ func (e *edit) fit(v gdtext.Value, want classes.Property, holder *gdtext.Section
 	}
 	if want.Type != "" && got != want.Type && (want.Type != "float" || got != "int") && (want.Type != "Object" || got != "null") {
 		return v, ErrValue.errorf("it takes the type %s, and %.40s has the type %s%s", cmp.Or(map[bool]string{true: want.Of}[want.Type == "Object"], want.Type), v, got, example(want))
+	}
+	if err := checkLimits(v, want); err != nil {
+		return v, err
 	}
 	switch {
 	case got == "Object":

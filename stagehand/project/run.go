@@ -53,7 +53,11 @@ type Result struct {
 	Output string `json:"output"`
 }
 
-var exitCode = regexp.MustCompile(`exit code (-?\d+)`)
+var (
+	exitCode = regexp.MustCompile(`exit code (-?\d+)`)
+	// ownAbort matches what the engine prints when a hung game is made to say where it is.
+	ownAbort = regexp.MustCompile(`(?s)(=+\s+)?\w+: Program crashed with signal.*`)
+)
 
 // Run plays a scene without a renderer, or the main scene if scene is empty. It
 // advances frames until limit has passed in game time or on the wall clock, or the
@@ -85,7 +89,9 @@ func (p *Project) Run(ctx context.Context, scene string, limit time.Duration) (r
 	} else if err = result.play(ctx, instance, limit); ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}
-	result.end(err)
+	if result.end(err); result.Ended == Hung {
+		result.Output = ownAbort.ReplaceAllString(result.Output, "[the game hung here, and was ended]\n")
+	}
 	if len(result.Output) > keptOutput {
 		result.Output = strings.ToValidUTF8(result.Output[:keptOutput/2], "") + "\n[the middle is left out]\n" + lastOf(result.Output, keptOutput/2)
 	}

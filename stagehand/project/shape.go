@@ -73,6 +73,16 @@ func (sh shape) base() string {
 	return cmp.Or(sh.scripts[len(sh.scripts)-1].Extends, "RefCounted")
 }
 
+// declarer returns the script that has a variable, or "".
+func (sh shape) declarer(name string) string {
+	for _, c := range sh.scripts {
+		if slices.ContainsFunc(c.Vars, func(v gdscript.Var) bool { return v.Name == name }) {
+			return c.file
+		}
+	}
+	return ""
+}
+
 // named returns the shape of a class of the engine's, or of one that a script names.
 func (s *survey) named(class string) (sh shape) {
 	if s.classes.Classes[class] != nil {
@@ -104,7 +114,10 @@ func (s *survey) classNames(base string) []string {
 	})
 }
 
-var scriptProperty = classes.Property{Name: "script", Type: "Object", Of: "Script"}
+var (
+	scriptProperty  = classes.Property{Name: "script", Type: "Object", Of: "Script"}
+	vector2Property = classes.Property{Type: "Vector2"}
+)
 
 // properties lists what a file can set, in the order in which Godot saves it.
 func (s *survey) properties(sh shape) (list []classes.Property) {
@@ -156,6 +169,23 @@ func (s *survey) members(sh shape) (signals, methods []string) {
 		signals, methods = append(signals, s.classes.Classes[class].Signals...), append(methods, s.classes.Classes[class].Methods...)
 	}
 	return signals, methods
+}
+
+// arity returns the least and the most arguments of a method or a signal, with -1 for no limit.
+func (s *survey) arity(sh shape, name string, isSignal bool) [2]int {
+	for _, c := range sh.scripts {
+		if count, ok := c.Takes[name]; ok {
+			return count
+		}
+	}
+	for _, class := range s.classes.Lineage(sh.class) {
+		if count, ok := s.classes.Classes[class].Emits[name]; ok && isSignal {
+			return [2]int{count, count}
+		} else if count, ok := s.classes.Classes[class].Takes[name]; ok && !isSignal {
+			return count
+		}
+	}
+	return [2]int{0, -1}
 }
 
 // known reports whether every member of the shape is.

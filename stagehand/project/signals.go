@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -26,6 +27,8 @@ const (
 	deferred = 1 << iota
 	persists
 	oneShot
+	_
+	appendsSource
 )
 
 func readConnection(s *gdtext.Section) Connection {
@@ -80,6 +83,9 @@ func (p *Project) Connect(ctx context.Context, scene string, c Connection) (*Cha
 			}
 			setAttr(s, "binds", binds.String())
 		}
+		if problem := e.miscount(e.document, s); problem != "" {
+			e.note(e.lineOf(c.To), "%s", problem)
+		}
 		e.addConnection(s)
 		e.makeEditable(c.From)
 		e.makeEditable(c.To)
@@ -97,6 +103,28 @@ func (s *survey) judge(d *document, c Connection) (noSignal, noMethod string) {
 		noMethod = "the node " + strconv.Quote(c.To) + " has no method " + strconv.Quote(c.Method) + " for the signal " + c.Signal
 	}
 	return noSignal, noMethod
+}
+
+// miscount says if a connection's method is known not to take the arguments that it would get.
+func (s *survey) miscount(d *document, section *gdtext.Section) string {
+	c := readConnection(section)
+	from, to := s.shapeOf(s.stack(d, c.From)), s.shapeOf(s.stack(d, c.To))
+	emits, takes := s.arity(from, c.Signal, true), s.arity(to, c.Method, false)
+	unbinds, _ := strconv.Atoi(section.Attrs.Get("unbinds")) // There may be none.
+	flags, _ := strconv.Atoi(section.Attrs.Get("flags"))
+	binds, _ := gdtext.ParseValue(c.Binds)
+	given := emits[1] - unbinds + len(binds.Items)
+	if flags&appendsSource != 0 {
+		given++
+	}
+	if !s.known(from) || !s.known(to) || emits[1] < 0 || given >= takes[0] && (given <= takes[1] || takes[1] < 0) {
+		return ""
+	}
+	wanted := takes[0]
+	if given > wanted {
+		wanted = takes[1]
+	}
+	return fmt.Sprintf("the signal %s calls %s of %q with the wrong number of arguments: it gives %d, and the method takes %d", c.Signal, c.Method, c.To, given, wanted)
 }
 
 // Disconnect works out the removing of the connection that has c's signal, nodes and method.

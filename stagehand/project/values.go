@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,10 +16,12 @@ import (
 
 // Properties are values by name.
 //
-// A string is in Godot's own syntax: `Vector2(1, 2)`, or `"Play"` with its quotes.
+// A string is in Godot's own syntax: `Vector2(1, 2)`, or `"Play"`, whose quotes can be
+// left out where the property is text.
 // A resource is its path, as in `res://icon.svg`, or is made in place, as in
 // `Object(CircleShape2D, "radius": 8)`. Numbers, bools, slices and maps stand for
-// themselves, with the strings in them; a slice can also give a vector or a colour.
+// themselves, with the strings in them; a slice, or a map such as {"x": 1, "y": 2}, can
+// also give a vector or a colour.
 // nil removes what the file says of the property, which leaves it at its default.
 type Properties = map[string]any
 
@@ -71,10 +72,9 @@ func readValue(given any, want classes.Property) (gdtext.Value, error) {
 	v, err := gdtext.ParseValue(written)
 	syntax, failed := errors.AsType[*gdtext.SyntaxError](err)
 	switch {
-	case isText(want.Type) && (failed || v.Kind != gdtext.String && v.Kind != gdtext.StringName):
-		quoted := gdtext.Quote(fmt.Sprintf("%.40s", written))
-		return v, ErrValue.errorf("it is a %s, and in Godot's syntax text is one string in double quotes: give %s, which in JSON is %s", want.Type, quoted, strconv.Quote(quoted))
-	case failed && want.Type == "Object" && (strings.HasPrefix(written, scheme) || strings.HasPrefix(written, "uid://")):
+	case isText(want.Type) && (failed || v.Kind != gdtext.String && v.Kind != gdtext.StringName),
+		want.Type == "NodePath" && failed && !strings.Contains(written, "("),
+		failed && (want.Type == "Object" || want.Type == "") && (strings.HasPrefix(written, scheme) || strings.HasPrefix(written, "uid://")):
 		return text(written), nil
 	case failed:
 		return v, ErrValue.errorf("%s%s", syntax.Message, example(want))
@@ -118,15 +118,8 @@ func example(want classes.Property) string {
 	} else if want.Type == "Object" {
 		form = `a res:// path, or Object(Class, "property": value) for a new resource, or NodePath("A/B") for a node`
 	} else if want.Choices != "" {
-		next, choices := 0, strings.Split(want.Choices, ",")
-		for i, choice := range choices {
-			name, number, numbered := strings.Cut(choice, ":")
-			if numbered {
-				next, _ = strconv.Atoi(number)
-			}
-			choices[i], next = fmt.Sprintf("%d (%s)", next, name), next+1
-		}
-		form = "one of " + strings.Join(choices, ", ")
+		_, named := choices(want)
+		form = "one of " + strings.Join(named, ", ")
 	}
 	if form == "" {
 		return ""
@@ -175,6 +168,10 @@ func converted(v gdtext.Value, want string) gdtext.Value {
 		v.Text = want
 	case got == "Array" && len(v.Types) == 1 && len(v.Items) == 1 && strings.HasPrefix(want, "Packed"):
 		return converted(v.Items[0], want)
+	case v.Kind == gdtext.Dictionary && numeric:
+		if numbers := components(v); numbers != nil {
+			return call(want, numbers...)
+		}
 	case v.Kind == gdtext.Array && (numeric || want == "PackedStringArray"):
 		flat := call(want)
 		for _, item := range v.Items {
@@ -187,6 +184,28 @@ func converted(v gdtext.Value, want string) gdtext.Value {
 		return flat
 	}
 	return v
+}
+
+// components returns the numbers of a vector, a colour or a rectangle that is written as a dictionary, or nil.
+func components(v gdtext.Value) (numbers []gdtext.Value) {
+	fields := map[string]gdtext.Value{}
+	for pair := range slices.Chunk(v.Items, 2) {
+		fields[pair[0].Text] = pair[1]
+	}
+	for _, form := range []string{"x y", "x y z", "x y z w", "r g b", "r g b a", "position size"} {
+		names := strings.Fields(form)
+		if !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(maps.Keys(fields))) {
+			continue
+		}
+		for _, name := range names {
+			if field := fields[name]; field.Kind == gdtext.Dictionary {
+				numbers = append(numbers, components(field)...)
+			} else {
+				numbers = append(numbers, field)
+			}
+		}
+	}
+	return numbers
 }
 
 // checkCall checks the arguments of a call that makes a plain value.
