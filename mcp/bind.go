@@ -122,10 +122,10 @@ func check(v reflect.Value) error {
 }
 
 // lookup returns nil for an argument that is absent. An empty string stands for
-// none too, unless the argument is required.
+// none too, unless the argument is required or is expected_revision, where it has a meaning.
 func (b binder) lookup(given map[string]json.RawMessage, p Param, name string) json.RawMessage {
 	value := given[name]
-	if name == "" || string(value) == "null" && (b.strict || p.Type != "") || string(value) == `""` && p.Type == "string" && !p.Required {
+	if name == "" || string(value) == "null" && (b.strict || p.Type != "") || string(value) == `""` && p.Type == "string" && !p.Required && name != "expected_revision" {
 		return nil
 	}
 	return value

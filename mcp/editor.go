@@ -60,6 +60,7 @@ func editorWrite[A editorArgs](op Operation, confirm string, write func(*editor.
 			return Plan{}, err
 		}
 		plan := Plan{Target: filepath.Join(dir, strings.TrimPrefix(checked.Path, "res://")), Revision: checked.Revision, Confirm: confirm, Preview: editorResult(checked)}
+		plan.reread = "the revision of what an editor holds differs from that of its file: take it from editor_get_scene_tree, or for a resource from editor_get_properties"
 		if checked.Replaces {
 			plan.Confirm = "what " + checked.Path + " now holds would be lost"
 		}

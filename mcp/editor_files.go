@@ -3,7 +3,7 @@ package mcp
 import "github.com/godot-stagehand/godot-stagehand/stagehand/editor"
 
 type editorOverwrite struct {
-	Overwrite bool `json:"overwrite" doc:"Replace a file that is there. That also needs confirm."`
+	Overwrite bool `json:"overwrite" doc:"Replace a file that is there, or has changed on disk. That also needs confirm."`
 }
 
 type editorCreateSceneArgs struct {
@@ -44,7 +44,7 @@ var editorFileOperations = []Operation{
 
 	editorWrite(Operation{Tool: "editor_save_scene", Confirms: true, Doc: "Save the edited scene, and as Ctrl+S does, the resources and scripts that have changed."}, "",
 		func(e *editor.Editor, a editorSaveArgs) editor.Result {
-			if a.As != "" {
+			if a.As != "" || a.Overwrite {
 				return e.SaveSceneAs(a.As, a.Overwrite)
 			}
 			return e.SaveScene()

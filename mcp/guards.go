@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -60,13 +61,15 @@ type Plan struct {
 	Preview Fields
 	// Apply makes the change. Its result should have the new "revision".
 	Apply func() (Fields, error)
+	// reread says where to get the revision, if not from reading the target.
+	reread string
 }
 
 type guards struct {
-	DryRun   bool   `json:"dry_run" doc:"Check it and say what it would do, and change nothing."`
-	Revision string `json:"expected_revision" doc:"Fail unless the target still has this SHA-256, as a read gave it."`
-	Key      string `json:"idempotency_key" doc:"A call that repeats this key gets the first one's result, and changes nothing."`
-	Confirm  bool   `json:"confirm" doc:"Needed to delete or replace a whole file, or to run code."`
+	DryRun   bool    `json:"dry_run" doc:"Check it and say what it would do, and change nothing."`
+	Revision *string `json:"expected_revision" doc:"Fail unless the target still has this SHA-256, as a read gave it. Empty means that it must not exist."`
+	Key      string  `json:"idempotency_key" doc:"A call that repeats this key gets the first one's result, and changes nothing."`
+	Confirm  bool    `json:"confirm" doc:"Needed to delete or replace a whole file, or to run code."`
 }
 
 // DefineWrite is [Define] for an operation that changes a project. It also takes
@@ -128,9 +131,11 @@ func (c *Call) write(arguments any, g guards, makePlan func() (Plan, error)) (Fi
 	switch {
 	case err != nil:
 		return nil, err
-	case g.Revision != "" && !strings.EqualFold(g.Revision, plan.Revision):
+	case g.Revision != nil && !strings.EqualFold(*g.Revision, plan.Revision):
 		failed := Fail(Conflict, "%s has the revision %q, and not the expected_revision", plan.Target, plan.Revision)
-		failed.Next = "it has changed; read it again"
+		if failed.Next = cmp.Or(plan.reread, "it has changed; read it again"); *g.Revision == "" {
+			failed.Next = "an empty expected_revision means that it must not exist"
+		}
 		return nil, failed
 	case g.DryRun:
 		return merged(Fields{"dry_run": true, "revision": plan.Revision, "needs_confirm": plan.Confirm != ""}, plan.Preview), nil

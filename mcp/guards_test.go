@@ -62,6 +62,7 @@ func TestTheGuardsOfAWrite(t *testing.T) {
 	assert.Equal(t, obj{"dry_run": true, "revision": "a", "would_be": "a!", "needs_confirm": true}, c.ok("append", obj{"text": "!", "dry_run": true, "idempotency_key": "k"}))
 	c.fails("append", obj{"text": "!"}, "it is final, so it needs confirm: true", "code=confirm_required")
 	c.fails("append", obj{"text": "b", "expected_revision": "z"}, "code=conflict")
+	c.fails("append", obj{"text": "b", "expected_revision": ""}, "code=conflict", "must not exist")
 	c.fails("append", obj{"text": "b", "dryrun": true}, `did you mean "dry_run"?`)
 	c.fails("append", obj{"text": "b", "pretend": true}, `unknown field "pretend"`)
 	c.fails("append", obj{"text": "bad"}, "that text is bad")

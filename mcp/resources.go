@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
@@ -44,7 +45,13 @@ func (s *Session) addResources(server *sdk.Server) {
 		read := func(ctx context.Context, request *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 			uri := request.Params.URI
 			reply, failed := s.Run(ctx, &Request{Operation: op, instance: s.likeliestGame(), arguments: struct{ URI string }{uri}})
-			if failed != nil {
+			if failed != nil && strings.HasPrefix(uri, classURI) && errors.Is(failed, project.ErrInvalid) {
+				unknown := sdk.ResourceNotFoundError(uri)
+				if coded, ok := errors.AsType[*jsonrpc.Error](unknown); ok {
+					coded.Message += ": " + failed.Message
+				}
+				return nil, unknown
+			} else if failed != nil {
 				return nil, failed
 			}
 			data, err := plainjson.Marshal(reply.Data, "")

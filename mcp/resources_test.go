@@ -29,6 +29,8 @@ func TestResources(t *testing.T) {
 		_, err = c.session.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: uri})
 		assert.ErrorContains(t, err, words)
 	}
+	_, err = c.session.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "godot://class/Buton"})
+	assert.ErrorIs(t, err, sdk.ResourceNotFoundError("godot://class/Buton"))
 
 	c.ok("godot_launch", obj{"instance_id": "only", "project_path": filepath.Join(fixtures, "faults"), "headless": true, "extra_args": []string{"warning"}})
 	assert.Subset(t, c.resource("godot://scene/current"), obj{"source": "game", "scene": "res://main.tscn"})

@@ -17,6 +17,7 @@ func init() {
 		c.editor, c.realTime, c.counts, c.coverDir = true, true, false, ""
 		c.size = cmp.Or(c.size, image.Pt(1600, 900))
 	})
+	bridge.ToEditor = Option(func(c *config) { c.editor = true })
 	bridge.Do = func(game any, name string, body func(bridge.Op)) {
 		g := game.(*Game)
 		g.t.Helper()

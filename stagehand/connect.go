@@ -35,7 +35,7 @@ func Connect(ctx context.Context, addr, token string, opts ...Option) (*Instance
 	}
 	var err error
 	in.config, err = configure(noTest{}, append(slices.Clip(opts), RealTime()))
-	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed}, closing: in.life.Done(), remote: &remote{addr, strings.TrimSpace(token)}}
+	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed, ofEditor: in.config.editor}, closing: in.life.Done(), remote: &remote{addr, strings.TrimSpace(token)}}
 	var failed *Error
 	if err = errors.Join(err, onlyForLaunch(opts)); err != nil {
 		failed = caused(ErrInvalid, err)

@@ -97,7 +97,7 @@ func (in *Instance) shutDown() (failed *Error) {
 
 // withSeed adds what is needed to run the failure again.
 func (e *Error) withSeed(in *Instance) *Error {
-	if e == nil || in.run != nil && in.isAttached() {
+	if e == nil || in.config.editor || in.run != nil && in.isAttached() {
 		return e
 	}
 	return e.with("seed", fmt.Sprintf("%d (-stagehand.seed=%[1]d)", in.config.seed))

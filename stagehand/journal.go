@@ -24,6 +24,8 @@ var chatter = regexp.MustCompile(`^(\./)?(drivers/(alsa|pulseaudio|vulkan|egl|sd
 // A journal keeps what a game has logged.
 type journal struct {
 	allowed []*regexp.Regexp
+	// ofEditor is set if the process is an editor.
+	ofEditor bool
 	// errors are all that were raised, and fatal those that have yet to fail an
 	// operation. Equal ones are folded.
 	errors, fatal []enginelog.Entry
@@ -75,7 +77,11 @@ func (j *journal) takeFailure() *Error {
 	fatal := j.fatal
 	j.fatal = nil
 	first := max(0, slices.IndexFunc(fatal, func(e enginelog.Entry) bool { return strings.HasPrefix(e.File, "res://") }))
-	return failure(ErrGame, "the game raised an error: %s", located(fatal[first])).
+	who := "game"
+	if j.ofEditor {
+		who = "editor"
+	}
+	return failure(ErrGame, "the %s raised an error: %s", who, located(fatal[first])).
 		hint("if that is expected, launch with AllowErrors").with(labelGameErrors, listErrors(fatal))
 }
 

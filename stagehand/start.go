@@ -32,7 +32,7 @@ func startRun(ctx context.Context, engine *godotproc.Engine, project *godotproc.
 			return nil, err
 		}
 	}
-	r := &run{config: c, rules: rewritten.Rules, journal: journal{allowed: c.allowed}}
+	r := &run{config: c, rules: rewritten.Rules, journal: journal{allowed: c.allowed, ofEditor: c.editor}}
 	if r.listener, err = wire.Listen(c.port); err != nil {
 		return nil, err
 	}

@@ -165,13 +165,13 @@ func (tp *tape) readSteps() []trace.Step {
 	return steps
 }
 
-// userFrame returns the first caller outside this package.
+// userFrame returns the first caller outside this package and the editor's.
 func userFrame(callers []uintptr) runtime.Frame {
-	own := reflect.TypeFor[Game]().PkgPath() + "."
+	own := reflect.TypeFor[Game]().PkgPath()
 	frames := runtime.CallersFrames(callers)
 	for {
 		frame, more := frames.Next()
-		if !strings.HasPrefix(frame.Function, own) {
+		if !strings.HasPrefix(frame.Function, own+".") && !strings.HasPrefix(frame.Function, own+"/editor.") {
 			return frame
 		}
 		if !more {

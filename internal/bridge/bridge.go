@@ -20,6 +20,8 @@ type Op interface {
 var (
 	// AsEditor is a stagehand.Option that launches the editor. It goes after the others.
 	AsEditor any
+	// ToEditor is a stagehand.Option that tells Connect that it reaches an editor.
+	ToEditor any
 	// Do runs body as one operation of a *stagehand.Game.
 	Do func(game any, name string, body func(Op))
 	// Instance returns the *stagehand.Instance of a *stagehand.Game.

@@ -108,7 +108,7 @@ func Attach(ctx context.Context, project string, opts ...stagehand.Option) (*Ins
 	if len(found) != 1 {
 		return nil, noOneEditor(project, len(found), all)
 	}
-	attached, err := stagehand.Connect(ctx, fmt.Sprint("127.0.0.1:", found[0].Port), found[0].Token, slices.Concat(patient, opts)...)
+	attached, err := stagehand.Connect(ctx, fmt.Sprint("127.0.0.1:", found[0].Port), found[0].Token, slices.Concat(patient, opts, []stagehand.Option{bridge.ToEditor.(stagehand.Option)})...)
 	if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
 		failed.Op, failed.Hint = fmt.Sprintf("Attach(%q)", project), ""
 		return nil, failed

@@ -90,10 +90,13 @@ var wordings = map[string]wording{
 	"cannot_write":       {refused, "the editor cannot write {detail}", ""},
 	"no_path":            {invalid, "the scene has never been saved, so it needs a path", ""},
 	"file_exists":        {ErrConflict, "{detail} exists", "to replace it, pass overwrite"},
+	"other_case":         {ErrConflict, "{detail} differs only in letter case, and on Windows and macOS the two would collide", ""},
 	"scene_is_open":      {ErrConflict, "{detail} is open in the editor", "close it first"},
 	"unsaved":            {ErrConflict, "the scene {detail} has unsaved changes", "save it, or pass discard"},
 	"in_use":             {ErrConflict, "{detail} is used by {names}", ""},
 	"changed":            {ErrConflict, "{detail} no longer has the expected revision", "read it again"},
+	"changed_on_disk":    {ErrConflict, "{detail} has changed on disk since the editor opened it", "close the scene and open it again to take the file's version, or pass overwrite to replace that"},
+	"changed_twice":      {ErrConflict, "{detail} has changed on disk, and has unsaved edits in the editor", "save the scene with overwrite to replace the file, or undo the edits to take its version"},
 
 	"no_history":    {refused, "there is nothing to {detail}", ""},
 	"history_stuck": {refused, "the editor did not {detail}", "it does not while a mouse button is held"},

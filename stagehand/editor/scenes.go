@@ -33,12 +33,14 @@ func (e *Editor) CreateScene(path, rootName, rootClass string, overwrite bool) R
 }
 
 // SaveScene saves the edited scene. Like Ctrl+S, it also saves the resources and scripts that have changed.
+// It fails with [ErrConflict] if the scene, or such a resource, has changed on disk too.
 func (e *Editor) SaveScene() Result {
 	e.t.Helper()
 	return e.write("SaveScene()", "scenes.save", args{"path": "", "overwrite": false})
 }
 
 // SaveSceneAs is [Editor.SaveScene] to another file, which is the edited one from then on.
+// With "" and overwrite, it saves the scene to its own file whatever has changed on disk.
 func (e *Editor) SaveSceneAs(path string, overwrite bool) Result {
 	e.t.Helper()
 	return e.write(fmt.Sprintf("SaveSceneAs(%q)", path), "scenes.save", args{"path": path, "overwrite": overwrite})

@@ -9,6 +9,7 @@ const Server := preload("../../core/server.gd")
 const Drawing := preload("../../draw/drawing.gd")
 const Pointer := preload("../../input/pointer.gd")
 const Presence := preload("../presence.gd")
+const Disk := preload("disk.gd")
 
 ## The settings of a launched editor, which are its own.
 const SETTINGS := {
@@ -49,6 +50,7 @@ static func listen(own: RefCounted, allows_code: Callable) -> bool:
 	if not Server.start(tree):
 		return false
 	_start(tree)
+	Disk.watch(true)
 	_follow_preferences()
 	Clock.each_frame.append(_follow_preferences)
 	if not presence.announce(Loader.config.door):
@@ -66,6 +68,8 @@ static func stop() -> void:
 	Lifeline.stop()
 	if Loader.was_launched():
 		presence.leave()
+	else:
+		Disk.watch(false)
 	presence = null
 	_allows_code = Callable()
 
@@ -84,6 +88,7 @@ static func _settle_in(root: Window) -> void:
 	for name: String in SETTINGS:
 		EditorInterface.get_editor_settings().set_setting(name, SETTINGS[name])
 	presence = Presence.new()
+	Disk.watch(true)
 	EditorInterface.get_resource_filesystem().sources_changed.connect(_on_scanned, CONNECT_ONE_SHOT)
 	EditorInterface.get_base_control().tree_exiting.connect(EditorInterface.stop_playing_scene)
 	root.mode = Window.MODE_WINDOWED

@@ -1,6 +1,7 @@
 extends RefCounted
 ## The jobs on the project's files, as the editor knows them.
 
+const Disk := preload("disk.gd")
 const Paths := preload("paths.gd")
 const Properties := preload("properties.gd")
 const Refusal := preload("refusal.gd")
@@ -45,6 +46,8 @@ static func save(args: Dictionary) -> Variant:
 	if resource == null:
 		return null
 	var path := resource.resource_path
+	if path in Disk.clashes:
+		return Refusal.raise("changed_twice", path)
 	if not args.check:
 		await write(resource, path, false)
 	return { "path": path, "revision": Stored.revision(resource), "changed": not args.check }
@@ -88,6 +91,7 @@ static func write(resource: Resource, path: String, is_check: bool) -> Variant:
 	if resource.resource_path != path and ResourceLoader.has_cached(path):
 		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
 	Stored.mark_saved(path)
+	Disk.accept(path)
 	_files().update_file(path)
 	return { "path": path, "revision": Paths.revision_of(path), "changed": true }
 

@@ -9,6 +9,7 @@ const Loader := preload("../../core/loader.gd")
 const Client := preload("../../core/client.gd")
 const Values := preload("../../core/values.gd")
 const Agent := preload("agent.gd")
+const Disk := preload("disk.gd")
 const Refusal := preload("refusal.gd")
 const Scripts := preload("scripts.gd")
 
@@ -47,7 +48,9 @@ static func _run(job: Dictionary) -> void:
 		job.has_started = true
 		Refusal.first = {}
 		Scripts.refresh()
+		Disk.refresh()
 		var value: Variant = await job.work.call()
+		Disk.refresh() # It notes what the job has loaded.
 		job.result = Refusal.first if Refusal.first else Values.result(value) if value != null else { "code": "internal" }
 		if Agent.presence:
 			Agent.presence.update()

@@ -6,6 +6,9 @@ const Refusal := preload("refusal.gd")
 const SCENES: Array[String] = ["tscn", "scn"]
 const MAX_LINKS := 40
 
+## The files that have been loaded before the editor's list had them.
+static var unlisted := {}
+
 
 ## Takes a relative, absolute, res:// or uid:// name. Returns "" after a refusal.
 static func resolve(name: String, extensions: Array[String] = []) -> String:
@@ -45,6 +48,13 @@ static func writable(name: String, extensions: Array[String], overwrite: bool) -
 		Refusal.raise("file_exists", path)
 	elif path and DirAccess.dir_exists_absolute(path):
 		Refusal.raise("cannot_write", path)
+	var folder := "res://"
+	for part: String in path.trim_prefix(folder).split("/", false):
+		var there := DirAccess.get_files_at(folder) + DirAccess.get_directories_at(folder) if DirAccess.dir_exists_absolute(folder) else PackedStringArray()
+		for other: String in there if part not in there else PackedStringArray():
+			if other.nocasecmp_to(part) == 0:
+				Refusal.raise("other_case", folder.path_join(other))
+		folder = folder.path_join(part)
 	return "" if Refusal.first else path
 
 
@@ -54,6 +64,7 @@ static func load_resource(name: String, extensions: Array[String] = []) -> Resou
 		return null
 	if EditorInterface.get_resource_filesystem().get_file_type(path).is_empty() and path.get_extension() == "gd":
 		EditorInterface.get_resource_filesystem().update_file(path) # It is new.
+	_note_unlisted(path, {})
 	var loaded: Array[Resource] = []
 	var errors := Refusal.errors_of(func() -> void: loaded.append(load(path)))
 	return loaded[0] if loaded[0] else Refusal.raise("cannot_load", path, errors)
@@ -81,6 +92,18 @@ static func dependencies_of(path: String) -> Array[String]:
 
 static func revision_of(path: String) -> String:
 	return FileAccess.get_sha256(path) if FileAccess.file_exists(path) else ""
+
+
+static func _note_unlisted(path: String, seen: Dictionary) -> void:
+	if seen.has(path) or not FileAccess.file_exists(path):
+		return
+	seen[path] = true
+	if EditorInterface.get_resource_filesystem().get_file_type(path).is_empty():
+		unlisted[path] = true
+	if path.get_extension() in ["tscn", "scn", "tres", "res"]:
+		Refusal.errors_of(func() -> void:
+			for needed: String in dependencies_of(path):
+				_note_unlisted(needed, seen))
 
 
 ## Follows the links in an absolute path.

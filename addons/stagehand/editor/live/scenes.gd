@@ -2,6 +2,7 @@ extends RefCounted
 ## The jobs that open, make, save and close scenes.
 
 const Assets := preload("assets.gd")
+const Disk := preload("disk.gd")
 const Nodes := preload("nodes.gd")
 const Paths := preload("paths.gd")
 const Reads := preload("reads.gd")
@@ -68,8 +69,15 @@ static func save(args: Dictionary) -> Variant:
 		return null
 	if FileAccess.file_exists(path) and FileAccess.open(path, FileAccess.READ_WRITE) == null:
 		return Refusal.raise("cannot_write", path)
+	var has_changed := is_own and Disk.has_scene_changed(path)
+	if has_changed and not args.overwrite:
+		return Refusal.raise("changed_on_disk", path)
+	if Disk.clashes and not (is_own and args.overwrite):
+		return Refusal.raise("changed_twice", Disk.clashes[0])
 	if args.check:
-		return Reads.stamp(".").merged({ "path": path, "replaces": not is_own and FileAccess.file_exists(path) }, true)
+		var replaces := has_changed or not Disk.clashes.is_empty() or not is_own and FileAccess.file_exists(path)
+		return Reads.stamp(".").merged({ "path": Disk.clashes[0] if Disk.clashes and not has_changed else path, "replaces": replaces }, true)
+	var with_it := Disk.edited()
 	await Assets.make_folder(path)
 	var saved := []
 	var on_saved := func(file: String) -> void: saved.append(file)
@@ -78,6 +86,8 @@ static func save(args: Dictionary) -> Variant:
 	# A preview needs a renderer, and frames of its own.
 	EditorInterface.save_scene_as(path, false)
 	editor.disconnect(&"scene_saved", on_saved)
+	for file: String in with_it if saved else []:
+		Disk.accept(file)
 	return Reads.stamp(".").merged({ "changed": true }) if saved else Refusal.raise("cannot_write", path)
 
 

@@ -78,28 +78,37 @@ static func revision(resource: Resource) -> String:
 	var content: Variant = of(resource)
 	if resource is PackedScene:
 		content = CONTENT.map(func(part: String) -> Variant: return content._bundled.get(part))
+	return _digest(_plain(content, {}, true))
+
+
+## The same without the other files that it uses.
+static func own_revision(resource: Resource) -> String:
+	return _digest(_plain(of(resource), {}, false))
+
+
+static func _digest(plain: Variant) -> String:
 	var hashing := HashingContext.new()
 	hashing.start(HashingContext.HASH_SHA256)
-	hashing.update(var_to_bytes(_plain(content, {})))
+	hashing.update(var_to_bytes(plain))
 	return hashing.finish().hex_encode()
 
 
-static func _plain(value: Variant, seen: Dictionary) -> Variant:
+static func _plain(value: Variant, seen: Dictionary, with_files: bool) -> Variant:
 	if value is Array:
-		return value.map(func(item: Variant) -> Variant: return _plain(item, seen))
+		return value.map(func(item: Variant) -> Variant: return _plain(item, seen, with_files))
 	if value is Dictionary:
-		return [_plain(value.keys(), seen), _plain(value.values(), seen)]
+		return [_plain(value.keys(), seen, with_files), _plain(value.values(), seen, with_files)]
 	if typeof(value) != TYPE_OBJECT:
 		return value
 	if not is_instance_valid(value) or not value is Resource:
 		return null
 	var file: String = "" if "::" in value.resource_path else value.resource_path
-	if file and file.get_extension() not in ["tres", "res", "gdshader"]:
+	if file and not (with_files and file.get_extension() in ["tres", "res", "gdshader"]):
 		return file
 	if seen.has(value):
 		return seen[value]
 	seen[value] = seen.size()
-	return [file, value.get_class(), _plain(of(value), seen)]
+	return [file, value.get_class(), _plain(of(value), seen, with_files)]
 
 
 static func _drop(object: Object, name: String) -> void:

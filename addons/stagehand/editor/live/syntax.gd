@@ -15,9 +15,10 @@ const NEW := "$new"
 const MAX_DEPTH := 64
 const QUOTED := r'"(?:[^"\\]|\\.)*+"'
 
-## A string, a reference, or what must not reach the parser. A comment could hide a quote.
+## A string, a reference, what must not reach the parser, or a colour of three numbers.
+## A comment could hide a quote.
 static var _token := RegEx.create_from_string(
-		r"(?s)%s|(?:Ext|Sub)?Resource\(\s*(%s)\s*\)|(;|(?:Object|Resource)[\x00-\x20]*\()" % [QUOTED, QUOTED])
+		r"(?s)%s|(?:Ext|Sub)?Resource\(\s*(%s)\s*\)|(;|(?:Object|Resource)[\x00-\x20]*\()|\b(Color\((?:[\w\s.+-]+,){2}[\w\s.+-]+)\)" % [QUOTED, QUOTED])
 static var _secret := Crypto.new().generate_random_bytes(8).hex_encode()
 
 
@@ -78,7 +79,10 @@ static func _parse(text: String) -> Array:
 	for found: RegExMatch in _token.search_all(text):
 		if found.get_start(2) >= 0:
 			return []
-		if found.get_start(1) >= 0:
+		if found.get_start(3) >= 0: # A script may leave the alpha out, and the parser does not.
+			pieces.append(text.substr(from, found.get_end(3) - from) + ", 1")
+			from = found.get_end(3)
+		elif found.get_start(1) >= 0:
 			pieces.append(text.substr(from, found.get_start() - from) + '{"%s": %s}' % [_secret, found.get_string(1)])
 			from = found.get_end()
 	var parsed: Array = []
