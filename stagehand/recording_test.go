@@ -95,6 +95,7 @@ func TestReplayNamesWhatDiffers(t *testing.T) {
 		"blink":        "at frame 100: /root/Main/Score: visible is false, and was recorded as true",
 		"static":       "at frame 120: /root: static best of res://main.gd is 1, and was recorded as 0",
 		"inner_static": "static minted of res://main.gd.Purse is 1, and was recorded as 0",
+		"class_static": "static seen of res://tally.gd is [0], and was recorded as []",
 		"raised":       "at frame 120: /root/Main/Player: z_index is 1, and was recorded as 0",
 		"faded":        "at frame 120: /root/Main/Player: self_modulate is Color(1, 1, 1, 0)",
 		"bonus":        `at frame 120: /root/Main: purse is {"coins": 5}, and was recorded as {"coins": 0}`,

@@ -23,6 +23,10 @@ func TestRenamingChangesOnlyThePathsAndSaysWhatElseMust(t *testing.T) {
 		f.put(scene, before)
 		notes := f.apply(f.RenameNode(t.Context(), scene, "%Hero", "Knight"))
 		assert.Equal(t, strings.ReplaceAll(before, "Hero", "Knight"), f.text(scene))
+		if strings.HasPrefix(before, "\ufeff") {
+			assert.Contains(t, notes, "level.tscn:1: the file starts with a byte order mark")
+			_, notes, _ = strings.Cut(notes, "\n")
+		}
 		assert.Equal(t, `res://level.gd:13: the script uses "World/Hero", which must become "World/Knight"
 res://night.tscn:11: this uses "World/Hero", which must become "World/Knight"
 `, notes)

@@ -56,6 +56,7 @@ func _process(_delta: float) -> void:
 	if _has("bonus") and frames == 101:
 		purse.coins += 5
 	if frames == 101:
+		Tally.seen.resize(int(_has("class_static")))
 		best += int(_has("static"))
 		Purse.minted += int(_has("inner_static"))
 		$Player.z_index += int(_has("raised"))
