@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/scanner"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/testgen"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -112,7 +112,7 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 		return err
 	}
 	steps, imports := failed.Details[at].Text, ""
-	if mentionsTime(steps) {
+	if testgen.UsesTime(steps) {
 		imports = `"time"`
 	}
 	test, err := format.Source(fmt.Appendf(nil, exploredTest, imports, launch, steps))
@@ -123,18 +123,6 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 		return d.Label == "steps" || d.Label == "last steps" || d.Label == "seed"
 	})
 	return errors.Join(mcp.AssertionFailure.Errorf("%s", failed), err)
-}
-
-// mentionsTime goes by the tokens, as a text of the game may hold the same letters.
-func mentionsTime(code string) bool {
-	var tokens scanner.Scanner
-	tokens.Init(strings.NewReader(code))
-	for tokens.Scan() != scanner.EOF {
-		if tokens.TokenText() == "time" {
-			return true
-		}
-	}
-	return false
 }
 
 const exploredTest = `package game_test

@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 )
 
 // digestDigits is the length of one frame's digest in a file.
@@ -131,7 +133,7 @@ func (f *File) addFirstEvent(raw json.RawMessage) error {
 			e.ButtonMask |= 1 << (e.ButtonIndex - 1)
 		}
 	}
-	e.Velocity = XY{e.Relative.X * FrameRate, e.Relative.Y * FrameRate}
+	e.Velocity = XY{e.Relative.X * gametime.FrameRate, e.Relative.Y * gametime.FrameRate}
 	f.Events = append(f.Events, e)
 	return nil
 }

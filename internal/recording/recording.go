@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 )
 
 const (
@@ -16,8 +18,6 @@ const (
 	MaxSize = 128 << 20
 	// MaxLength is the longest that a recording may play.
 	MaxLength = 24 * time.Hour
-	// FrameRate is that of a game in lockstep.
-	FrameRate = 60
 )
 
 // A File is a recording.
@@ -101,16 +101,16 @@ func (f *File) Paced(speed float64) (events []Event, frames, milliseconds int) {
 	})
 	for i := range events {
 		e := &events[i]
-		after := float64(e.Time) * FrameRate / 1000 / speed
+		after := float64(e.Time) * gametime.FrameRate / 1000 / speed
 		if f.Lockstep {
 			after = float64(e.Frame-1) / speed
 		}
-		e.Frame, e.Time = Int(after)+1, Int(math.Round(after*1000/FrameRate))
+		e.Frame, e.Time = Int(after)+1, Int(math.Round(after*1000/gametime.FrameRate))
 		frames, milliseconds = int(after), int(e.Time)
 	}
 	if f.Lockstep {
 		frames = int(math.Ceil(float64(f.Frames) / speed))
-		milliseconds = int(math.Round(float64(frames) * 1000 / FrameRate))
+		milliseconds = int(math.Round(float64(frames) * 1000 / gametime.FrameRate))
 	}
 	return events, frames, milliseconds
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
+	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 )
 
 // Save replaces the file at path with f, or leaves it as it was.
@@ -33,7 +35,7 @@ func (f *File) Format() ([]byte, error) {
 	writeList(&w, "events", f.Events)
 	if f.NoState == "" {
 		var lines []string
-		for second := range slices.Chunk(f.Digests, FrameRate) {
+		for second := range slices.Chunk(f.Digests, gametime.FrameRate) {
 			var line []byte
 			for _, digest := range second {
 				line = fmt.Appendf(line, "%0*x", digestDigits, digest)
@@ -55,13 +57,11 @@ type writer struct {
 }
 
 func (w *writer) encode(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	line, err := plainjson.Marshal(value, "")
+	if err != nil {
 		w.err = err
 	}
-	return bytes.TrimSpace(out.Bytes())
+	return bytes.TrimSpace(line)
 }
 
 func writeList[T any](w *writer, name string, items []T) {

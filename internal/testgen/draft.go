@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/visual"
@@ -140,7 +141,7 @@ func (d *draft) performMark(mark recording.Event) {
 }
 
 // longWait is the most frames that a wait is given the usual timeout for.
-const longWait = 10 * recording.FrameRate
+const longWait = 10 * gametime.FrameRate
 
 // approach waits for what appeared before the person went on and, if the time
 // matters, lets the rest of it pass until a frame of the recording.
@@ -156,7 +157,7 @@ func (d *draft) approach(now *stagehand.Suggestions, frame int, isTimed bool, ta
 	}
 	if d.earlier = now; isTimed || d.keepsTime {
 		if left := frame + d.offset - d.game.Frame(); left > 0 {
-			d.add(game("Advance", lasting(left)).step())
+			d.add(game("Advance", gametime.Rounded(left)).step())
 		}
 	}
 }
@@ -201,7 +202,7 @@ func (d *draft) patient(expect chain, frames int) chain {
 	if frames <= longWait {
 		return expect
 	}
-	return expect.then("Within", lasting(frames+longWait).Round(5*time.Second))
+	return expect.then("Within", gametime.Rounded(frames+longWait).Round(5*time.Second))
 }
 
 // conclude asserts on the last screen.
@@ -209,7 +210,7 @@ func (d *draft) conclude(last int) {
 	const mostTexts = 3
 	now := d.view(last, recording.XY{})
 	if left := last + d.offset - d.game.Frame(); d.hasPlay && left > 0 {
-		d.add(game("Advance", lasting(left)).step())
+		d.add(game("Advance", gametime.Rounded(left)).step())
 		d.reached = last
 	}
 	if d.hasPlay { // The whole play has led to them.
@@ -279,10 +280,10 @@ func (d *draft) cut(g *gesture) string {
 	part := &recording.File{Header: d.file.Header}
 	part.Frames = recording.Int(min(g.to, int(d.file.Frames)) - g.from + 1)
 	part.CutShort = d.file.CutShort && g.to >= int(d.file.Frames)
-	part.Duration, part.NoState = recording.Int(lasting(int(part.Frames)).Milliseconds()), "it has not been played yet"
+	part.Duration, part.NoState = recording.Int(gametime.Rounded(int(part.Frames)).Milliseconds()), "it has not been played yet"
 	for _, e := range d.file.Events {
 		if e.Frame -= recording.Int(g.from - 1); e.Frame >= 1 && e.Frame <= part.Frames {
-			e.Time = recording.Int(lasting(int(e.Frame) - 1).Milliseconds())
+			e.Time = recording.Int(gametime.Rounded(int(e.Frame) - 1).Milliseconds())
 			part.Events = append(part.Events, e)
 		}
 	}

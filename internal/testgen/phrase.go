@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/selector"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -93,7 +94,7 @@ func (s *study) keys(g *gesture, byAction bool) *phrase {
 	var names []string
 	keys := &phrase{start: g.from - 1}
 	for _, p := range g.presses {
-		one := stagehand.Press{At: lasting(p.from - g.from), For: lasting(max(1, p.to-p.from))}
+		one := stagehand.Press{At: gametime.Rounded(p.from - g.from), For: gametime.Rounded(max(1, p.to-p.from))}
 		if action := s.actions[p]; action != "" && (byAction || p.Type != recording.Key) {
 			one.Action = action
 		} else if one.Key = p.Key; p.Key == "" {

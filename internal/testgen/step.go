@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -98,11 +97,6 @@ func literal(value any) string {
 		return "stagehand.Press{" + fields + ", For: " + literal(v.For) + "}"
 	}
 	return fmt.Sprint(value)
-}
-
-// lasting returns the time of some frames, to the millisecond, which is near enough to give the same frames again.
-func lasting(frames int) time.Duration {
-	return (time.Duration(frames) * time.Second / recording.FrameRate).Round(time.Millisecond)
 }
 
 func rounded(number float64) float64 { return math.Round(number*100)/100 + 0 } // The sum turns -0 into 0.

@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"text/scanner"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -179,7 +180,7 @@ func (t *Test) write(about string, steps []step) error {
 	}
 	body := fmt.Sprintf("// Test%s %s\nfunc Test%[1]s(t *testing.T) {\nt.Parallel()\n%[3]s)\n\n%s}\n", t.Name, about, launch, codeOf(steps))
 	imports := `"testing"`
-	if usesTime(body) {
+	if UsesTime(body) {
 		imports += "\n" + `"time"`
 	}
 	source, err := format.Source(fmt.Appendf(nil, "package %s\n\nimport (\n%s\n\n%q\n)\n\n%s", name, imports, library+"/stagehand", body))
@@ -189,15 +190,17 @@ func (t *Test) write(about string, steps []step) error {
 	return files.Write(t.File(), source)
 }
 
-// usesTime goes by the code, as a text of the game may hold the same letters.
-func usesTime(declarations string) (uses bool) {
-	if file, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+declarations, parser.SkipObjectResolution); err == nil {
-		for node := range ast.Preorder(file) {
-			name, isName := node.(*ast.Ident)
-			uses = uses || isName && name.Name == "time"
+// UsesTime reports whether Go code needs package time. It goes by the tokens, as
+// a text of the game may hold the same letters.
+func UsesTime(code string) bool {
+	var tokens scanner.Scanner
+	tokens.Init(strings.NewReader(code))
+	for tokens.Scan() != scanner.EOF {
+		if tokens.TokenText() == "time" {
+			return true
 		}
 	}
-	return uses
+	return false
 }
 
 // relative spells the way from one folder to another as a test would, or else gives the whole path.
