@@ -21,9 +21,7 @@ func revision(ed *Editor) string { return ed.Tree(".", 0).Revision }
 
 func read(t *testing.T, ed *Editor, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(ed.Info().ProjectDir, name))
-	require.NoError(t, err)
-	return string(data)
+	return gametest.Read(t, ed.Info().ProjectDir, name)
 }
 
 // contents returns the files of a project, without its data folder.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 
@@ -45,16 +46,7 @@ func TestWritesStayInsideAndKeepModesAndLinks(t *testing.T) {
 func TestASceneIsRefusedOnlyWhileAnEditorHasItOpen(t *testing.T) {
 	t.Parallel()
 	f := level(t)
-	engine, err := godotproc.FindEngine(t.Context(), "")
-	require.NoError(t, err)
-	opened, err := godotproc.OpenProject(f.Dir())
-	require.NoError(t, err)
-	home, err := godotproc.NewHome()
-	require.NoError(t, err)
-	defer home.Close()
-	editor, err := engine.Start(t.Context(), godotproc.Config{Project: opened, Home: home, Args: []string{"--editor", "--rendering-driver", "opengl3", "res://crate.tscn"}})
-	require.NoError(t, err)
-	defer editor.Kill()
+	editor := gametest.Start(t, f.Dir(), godotproc.Config{Args: []string{"--editor", "--rendering-driver", "opengl3", "res://crate.tscn"}})
 	require.Eventually(t, func() bool {
 		layout, _ := os.ReadFile(f.path(".godot/editor/editor_layout.cfg"))
 		return strings.Contains(string(layout), "crate.tscn")

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 
@@ -47,9 +48,7 @@ func (f fixture) path(name string) string { return filepath.Join(f.Dir(), name) 
 
 func (f fixture) text(name string) string {
 	f.t.Helper()
-	data, err := os.ReadFile(f.path(name))
-	require.NoError(f.t, err)
-	return string(data)
+	return gametest.Read(f.t, f.path(name))
 }
 
 func (f fixture) put(name, text string) {

@@ -60,12 +60,6 @@ func pageNames(pages []classes.Page) (names []string) {
 	return slices.Sorted(slices.Values(names))
 }
 
-// ClassNames lists the classes that [DescribeClass] knows.
-func ClassNames(ctx context.Context) ([]string, error) {
-	pages, _, err := reference(ctx)
-	return pageNames(pages), err
-}
-
 // DescribeClass returns the engine's reference for a class, or for a type such as Vector2.
 func DescribeClass(ctx context.Context, name string) (*Class, error) {
 	pages, list, err := reference(ctx)

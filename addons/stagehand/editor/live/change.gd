@@ -70,7 +70,7 @@ func commit(title: String) -> bool:
 	_close()
 	if _forward.is_empty():
 		return false
-	var history := _history()
+	var history := manager()
 	history.create_action(title, UndoRedo.MERGE_DISABLE, EditorInterface.get_edited_scene_root() if touches_scene else self)
 	history.add_do_method(self, &"redo")
 	history.add_undo_method(self, &"undo")
@@ -122,7 +122,7 @@ static func _put(node: Node, parent: Node, index: int, name: StringName, owners:
 				each.owner = owners[each]
 
 
-static func _history() -> EditorUndoRedoManager:
+static func manager() -> EditorUndoRedoManager:
 	var plugin := EditorPlugin.new()
 	var history := plugin.get_undo_redo()
 	plugin.free()

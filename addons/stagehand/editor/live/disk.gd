@@ -81,7 +81,7 @@ static func _note_scenes() -> void:
 		if path not in open:
 			_scenes.erase(path)
 	for path: String in open:
-		var tab := Change._history().get_object_history_id(top) if top and top.scene_file_path == path else NO_TAB
+		var tab := Change.manager().get_object_history_id(top) if top and top.scene_file_path == path else NO_TAB
 		if not _scenes.has(path) or tab != NO_TAB and _scenes[path].tab not in [NO_TAB, tab]:
 			_scenes[path] = { "digest": Paths.revision_of(path), "tab": tab }
 		elif tab != NO_TAB:

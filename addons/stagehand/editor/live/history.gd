@@ -8,7 +8,7 @@ const Refusal := preload("refusal.gd")
 
 
 static func step(args: Dictionary) -> Variant:
-	var manager := Change._history()
+	var manager := Change.manager()
 	var histories: Array[UndoRedo] = [manager.get_history_undo_redo(EditorUndoRedoManager.GLOBAL_HISTORY)]
 	var top := EditorInterface.get_edited_scene_root()
 	if top:
