@@ -119,41 +119,45 @@ func BenchmarkTracing(b *testing.B) {
 // BenchmarkLargeTree has 50,000 nodes and then ten times as many, a tenth of them
 // labels. A node comes and goes on every frame, as bullets do.
 func BenchmarkLargeTree(b *testing.B) {
-	const frames = 500 * time.Second / 60
 	small := map[string]float64{}
 	for _, nodes := range []int{50_000, 500_000} {
-		game := headless(b, "large", HangTimeout(time.Minute))
-		game.Find("name:Main").Set("churning", true).Call("build", nodes)
-		// Renaming a node drops what earlier finds have left in the index.
-		afresh := func() *Game {
-			game.Eval("get_child(-1).get_child(0).set_name(str(randi()))")
-			return game
-		}
-		for _, tc := range []struct {
-			name   string
-			target time.Duration
-			act    func()
-		}{
-			{"FirstFindByName", 20 * time.Millisecond, func() { afresh().Find("name:N250_50").Count() }},
-			{"FirstFindByText", 20 * time.Millisecond, func() { afresh().Find("text:Go on").Count() }},
-			{"WaitByName", frames / 10, func() { game.Find("name:Go").Expect().Throughout(frames).ToBeVisible() }},
-			{"WaitByText", frames / 10, func() { game.Find("text:Go on").Expect().Throughout(frames).ToBeVisible() }},
-			{"Tree", 500 * time.Millisecond, func() { game.Tree() }},
-			{"InspectAll", 500 * time.Millisecond, func() { game.Find("/root").Inspect(Inspection{Limit: 1, Depth: 50}) }},
-		} {
-			b.Run(fmt.Sprint(nodes, "/", tc.name), func(b *testing.B) {
-				for b.Loop() {
-					tc.act()
-				}
-				if ms := b.Elapsed().Seconds() * 1e3 / float64(b.N); nodes == 50_000 {
-					small[tc.name] = ms
-					gametest.AtMost(b, float64(tc.target.Milliseconds()), ms, "ms")
-				} else if small[tc.name] > 0 {
-					gametest.AtMost(b, 12, ms/small[tc.name], "x-50000")
-				}
-			})
-		}
-		game.Quit()
+		b.Run(fmt.Sprint(nodes, "Nodes"), func(b *testing.B) { largeTree(b, nodes, small) })
+	}
+}
+
+// largeTree notes the milliseconds of the small tree in small, and holds the large one against them.
+func largeTree(b *testing.B, nodes int, small map[string]float64) {
+	const frames = 500 * time.Second / 60
+	game := headless(b, "large", HangTimeout(time.Minute))
+	game.Find("name:Main").Set("churning", true).Call("build", nodes)
+	// Renaming a node drops what earlier finds have left in the index.
+	afresh := func() *Game {
+		game.Eval("get_child(-1).get_child(0).set_name(str(randi()))")
+		return game
+	}
+	for _, tc := range []struct {
+		name   string
+		target time.Duration
+		act    func()
+	}{
+		{"FirstFindByName", 20 * time.Millisecond, func() { afresh().Find("name:N250_50").Count() }},
+		{"FirstFindByText", 20 * time.Millisecond, func() { afresh().Find("text:Go on").Count() }},
+		{"WaitByName", frames / 10, func() { game.Find("name:Go").Expect().Throughout(frames).ToBeVisible() }},
+		{"WaitByText", frames / 10, func() { game.Find("text:Go on").Expect().Throughout(frames).ToBeVisible() }},
+		{"Tree", 500 * time.Millisecond, func() { game.Tree() }},
+		{"InspectAll", 500 * time.Millisecond, func() { game.Find("/root").Inspect(Inspection{Limit: 1, Depth: 50}) }},
+	} {
+		b.Run(tc.name, func(b *testing.B) {
+			for b.Loop() {
+				tc.act()
+			}
+			if ms := b.Elapsed().Seconds() * 1e3 / float64(b.N); nodes == 50_000 {
+				small[tc.name] = ms
+				gametest.AtMost(b, float64(tc.target.Milliseconds()), ms, "ms")
+			} else if small[tc.name] > 0 {
+				gametest.AtMost(b, 12, ms/small[tc.name], "x-50000")
+			}
+		})
 	}
 }
 
