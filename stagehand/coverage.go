@@ -21,7 +21,7 @@ func coverDir() string {
 		dir = filepath.Join(moduleRoot(), dir)
 	}
 	// A cached pass would count nothing, so go test has to see that this changes.
-	_, _ = os.Stat(trackable(filepath.Join(dir, cover.CountsFile)))
+	_, _ = os.Stat(projectfs.Trackable(filepath.Join(dir, cover.CountsFile)))
 	return dir
 }
 

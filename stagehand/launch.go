@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
 // Launch starts the Godot project in the given folder, and returns when its
@@ -79,7 +80,7 @@ func Start(ctx context.Context, project string, opts ...Option) (*Instance, erro
 
 // start returns an instance that has to be closed, also after a failure.
 func start(ctx context.Context, t test, verb, project string, opts []Option) (*Instance, *Error) {
-	in := newInstance(trackable(project))
+	in := newInstance(projectfs.Trackable(project))
 	var failed *Error
 	var err error
 	if in.config, err = configure(t, opts); err != nil {
@@ -123,7 +124,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		if engine, err = godotproc.FindEngine(ctx, in.config.engine); err != nil {
 			return launchFailure(ctx, err)
 		}
-		_, _ = os.Stat(trackable(engine.Path)) // Another engine must not get a cached pass either.
+		_, _ = os.Stat(projectfs.Trackable(engine.Path)) // Another engine must not get a cached pass either.
 		if scene, err = project.FindScene(in.config.scene); err != nil && (!in.config.editor || in.config.scene != "") {
 			return caused(ErrLaunch, err)
 		}

@@ -29,6 +29,15 @@ func TestATextIsFoundOnTheFrameThatItChanges(t *testing.T) {
 		game.Find("name:Main").Eval(tc.change)
 		assert.Equal(t, tc.want, game.Find("text:grüß").Count(), tc.change)
 	}
+	large := headless(t, "large")
+	large.Find("name:Main").Call("build", 100)
+	for text, want := range map[string]int{"": 0, "found it": 1, "lost": 0, "Found": 1} {
+		for _, node := range []string{"name:N0_3", "name:Go"} {
+			large.Find(node).Set("text", text)
+			assert.Equal(t, want, large.Find("text:found").Count(), "%s is %q, in a game with no translation", node, text)
+			large.Find(node).Set("text", "other")
+		}
+	}
 	game.Find("name:Menu").Eval("move_child($Back2, 0)")
 	assert.Equal(t, "Back2", game.Find("text:Back").First().Get("name").String())
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
 // An Option changes how a game is launched.
@@ -161,7 +162,7 @@ func Env(variables ...string) Option {
 }
 
 // UserData starts the game with a copy of dir as its user:// folder.
-func UserData(dir string) Option { return func(c *config) { c.userData = trackable(dir) } }
+func UserData(dir string) Option { return func(c *config) { c.userData = projectfs.Trackable(dir) } }
 
 // ShareUserData lets the game read and write the player's real user://, where by
 // default it gets a private one.

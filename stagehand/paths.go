@@ -10,13 +10,9 @@ import (
 	"sync"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
-	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
 var unsafeInName = regexp.MustCompile(`[\x00-\x1f\x7f<>:"\\|?*%]|^[. ]|[. ]$`)
-
-// trackable spells a path so that go test reports no cached pass after the file has changed.
-var trackable = projectfs.Trackable
 
 // safePath turns a test's or a golden's name into a relative path that every
 // system accepts. Different names give different paths.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -65,7 +66,7 @@ func Playable() Option { return func(c *config) { c.show, c.display = true, godo
 // touchscreen of the recording at path. Options after it still count.
 func AsRecorded(path string) Option {
 	return func(c *config) {
-		file, err := recording.Load(trackable(path))
+		file, err := recording.Load(projectfs.Trackable(path))
 		if err != nil {
 			c.require(false, "AsRecorded: %w", fileError("read", path, err))
 			return

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -62,7 +63,7 @@ func (o *op) readRecording(path string) (file *recording.File) {
 		file, err = recording.Parse(data)
 	} else {
 		o.require(path != "", "the path is empty")
-		file, err = recording.Load(trackable(path))
+		file, err = recording.Load(projectfs.Trackable(path))
 	}
 	o.checkFile("read", path, err)
 	return file

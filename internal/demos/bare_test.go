@@ -200,7 +200,9 @@ func BenchmarkMemory(b *testing.B) {
 
 // BenchmarkSuite is twenty tests of five seconds each: one after another, and as t.Parallel runs them on two cores.
 func BenchmarkSuite(b *testing.B) {
-	launch(b, dodge).Quit() // Warms every cache.
+	warming := &once{TB: b}
+	launch(warming, dodge)
+	warming.end()
 	for name, atOnce := range map[string]int{"serial": 1, "parallel": 2} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -17,5 +17,5 @@ func AtMost(b *testing.B, target, measured float64, unit string) {
 
 func row(b *testing.B, relation string, target, measured float64, unit string, met bool) {
 	b.ReportMetric(measured, unit)
-	fmt.Printf("\nTARGET|%s|%.3g %s|%s %g|%s\n", b.Name()[len("Benchmark"):], measured, unit, relation, target, map[bool]string{true: "met", false: "MISSED"}[met])
+	fmt.Printf("\nTARGET|%s|%.4g %s|%s %g|%s\n", b.Name()[len("Benchmark"):], measured, unit, relation, target, map[bool]string{true: "met", false: "MISSED"}[met])
 }

@@ -124,3 +124,7 @@ func _stands_still() -> bool:
 				guest.let_go()
 		is_held = is_held or guest.state == Client.State.HOLDING
 	return is_held or _is_frozen()
+
+
+func count_guests() -> int:
+	return _guests.size()

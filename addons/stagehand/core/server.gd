@@ -41,6 +41,10 @@ static func start(tree: SceneTree) -> bool:
 	return _host != null or _client.link.open("messages", Link.MAX_REQUEST + (1 << 10))
 
 
+static func count_clients() -> int:
+	return _host.count_guests() if _host else 1
+
+
 ## Holds an engine that was started ahead, and returns whether a test has taken it.
 static func await_release() -> bool:
 	return not _client.link.receive(-1).is_empty()

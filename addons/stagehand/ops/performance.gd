@@ -120,8 +120,7 @@ class Meter:
 
 	## Each client's WebSocket holds a ring for its largest request, and a copy of that request.
 	func _link_memory() -> int:
-		var clients: int = Server._host._guests.size() if Server._host else 1
-		return clients * (nearest_po2(Link.MAX_REQUEST + 1) + Link.MAX_REQUEST)
+		return Server.count_clients() * (nearest_po2(Link.MAX_REQUEST + 1) + Link.MAX_REQUEST)
 
 	## The physics server calls bodies and areas back before a tick's signal. Where the engine
 	## neither draws nor sleeps between frames, that lies in the gap since the frame's release.

@@ -20,8 +20,8 @@ static var unknown_class := ""
 static var root: Window = (Engine.get_main_loop() as SceneTree).root
 static var _scripts := {}
 static var _regexes := {}
-## Whether the nodes of each engine class have a text.
-static var _textual := {}
+## The engine classes whose nodes have no text.
+static var _textless := {}
 static var _sieve := Sieve.new()
 
 
@@ -140,7 +140,7 @@ static func _search(scope: Node, part: Dictionary) -> Array:
 				nodes = _sieve.sift(nodes, value.get_slice(" ", 0))
 			if part.kind != "role":
 				nodes = Index.sorted(nodes) # Checking the order of all texts costs more than reading them.
-			if _has_items(scope) or Index.list([scope, &"items"], func() -> Array: return Index.sorted(_with_text(scope).filter(_has_items)), _has_items):
+			if _has_items(scope) or Index.list([scope, &"items"], _list_widgets.bind(scope), _has_items):
 				nodes = _items().mingle(scope, nodes)
 			return nodes.filter(_matches.bind(part))
 	return below(scope).filter(_matches.bind(part))
@@ -209,16 +209,24 @@ static func _with_text(scope: Node) -> Array:
 
 ## Asking each node costs twice as much as asking once for each class.
 static func _list_texts(scope: Node) -> Array:
-	var textual := _textual
+	var textless := _textless
 	var found := []
 	for node: Node in below(scope):
-		var has_text: Variant = _has_text(node) if node.get_script() else textual.get(node.get_class())
-		if has_text == null:
-			has_text = _has_text(node)
-			textual[node.get_class()] = has_text
-		if has_text:
+		if textless.has(node.get_class()) and not node.get_script():
+			continue
+		if node is Label or _has_text(node):
 			found.append(node)
+		elif not node.get_script():
+			textless[node.get_class()] = true
 	return found
+
+
+static func _list_widgets(scope: Node) -> Array:
+	var found := []
+	for node: Node in _with_text(scope):
+		if ITEM_KINDS.has(node.get_class()):
+			found.append(node)
+	return Index.sorted(found)
 
 
 static func _has_text(node: Node) -> bool:

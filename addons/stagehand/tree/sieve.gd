@@ -4,44 +4,71 @@ extends RefCounted
 
 var _nodes: Array
 var _word: String
-## The labels and buttons, the text that each had, and those that lack the word.
-var _plain: Array[Node] = []
+var _locale: String
+## The labels and the text that each had, the buttons, and those of both that lack the word.
+var _labels: Array[Label] = []
 var _texts := PackedStringArray()
+var _buttons: Array[Button] = []
 var _lacking := {}
 var _left := []
+var _changed := false
 
 
 ## Returns those of [param nodes] that may show [param word], in their order.
 func sift(nodes: Array, word: String) -> Array:
-	var changed := not is_same(nodes, _nodes) or word != _word
-	if changed:
-		_start(nodes, word)
+	if not is_same(nodes, _nodes) or word != _word or TranslationServer.get_locale() != _locale:
+		return _start(nodes, word)
+	if _labels.is_empty() and _buttons.is_empty():
+		_sort_out()
+	# Translating costs more than all the rest, and in most games changes nothing.
+	var translates := TranslationServer.pseudolocalization_enabled or not TranslationServer.get_loaded_locales().is_empty()
 	var texts := _texts
 	var i := 0
-	for node: Node in _plain:
-		if node.atr(node.text) != texts[i]:
-			texts[i] = node.atr(node.text)
-			if texts[i].containsn(word) == _lacking.has(node):
-				changed = true
-				if not _lacking.erase(node):
-					_lacking[node] = true
+	for label: Label in _labels:
+		if (label.atr(label.text) if translates else label.text) != texts[i]:
+			texts[i] = label.atr(label.text) if translates else label.text
+			_judge(label)
 		i += 1
-	if changed:
-		_left = []
-		for node: Node in nodes:
-			if not _lacking.has(node):
-				_left.append(node)
+	for button: Button in _buttons:
+		_judge(button)
+	if _changed:
+		_changed = false
+		_left = nodes.filter(func(node: Node) -> bool: return not _lacking.has(node))
 	return _left
 
 
-func _start(nodes: Array, word: String) -> void:
+## Most searches are made once, so the first remembers nothing.
+func _start(nodes: Array, word: String) -> Array:
 	_nodes = nodes
 	_word = word
-	_plain.clear()
+	_locale = TranslationServer.get_locale()
+	_labels.clear()
+	_buttons.clear()
 	_lacking.clear()
+	_left = []
 	for node: Node in nodes:
-		if node is Label or node is Button:
-			_plain.append(node)
-			_lacking[node] = true
-	_texts.resize(_plain.size())
+		if not (node is Label or node is Button) or node.atr(node.text).containsn(word):
+			_left.append(node)
+	return _left
+
+
+## Afterwards each is taken to have no text.
+func _sort_out() -> void:
+	for node: Node in _nodes:
+		if node is Label:
+			_labels.append(node)
+		elif node is Button:
+			_buttons.append(node)
+		else:
+			continue
+		_lacking[node] = true
+	_texts.resize(_labels.size())
 	_texts.fill("")
+	_changed = true
+
+
+func _judge(node: Node) -> void:
+	if node.atr(node.text).containsn(_word) == _lacking.has(node):
+		_changed = true
+		if not _lacking.erase(node):
+			_lacking[node] = true
