@@ -5,6 +5,7 @@ package gametest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/require"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
@@ -28,6 +30,12 @@ var binary = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// The tests of another package may be building it, or running it.
+	lock := flock.New(filepath.Dir(path) + ".lock")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), lock.Lock()); err != nil {
+		return "", err
+	}
+	defer lock.Close()
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./examples/cmd/godot-stagehand")
 	build.Dir, build.Stderr = Path(), os.Stderr
 	return path, build.Run()

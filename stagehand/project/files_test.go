@@ -77,3 +77,9 @@ func TestASceneIsRefusedIfThePluginSaysThatItIsOpen(t *testing.T) {
 	f.put(".godot/stagehand_editors/1.json", string(said))
 	assert.ErrorIs(t, change.Apply(), project.ErrOpen)
 }
+
+func TestSettingsReadTheSameWithCRLF(t *testing.T) {
+	settings, err := made(t, "project.godot", "config_version=5\r\n[input]\r\njump={\r\n\"events\": []\r\n}\r\n").Settings()
+	require.NoError(t, err)
+	assert.Equal(t, "{\n\"events\": []\n}", settings.Values["input/jump"])
+}

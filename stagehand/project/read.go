@@ -89,7 +89,10 @@ func (p *Project) readDocument(name, ext string) (*Document, error) {
 func values(entries gdtext.Entries) map[string]string {
 	byKey := make(map[string]string, len(entries))
 	for _, e := range entries {
-		byKey[e.Key] = strings.ReplaceAll(e.Value, "\r\n", "\n")
+		byKey[e.Key] = valueOf(e)
 	}
 	return byKey
 }
+
+// valueOf returns a value as it is written, whatever the file's line endings.
+func valueOf(e gdtext.Entry) string { return strings.ReplaceAll(e.Value, "\r\n", "\n") }

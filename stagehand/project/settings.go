@@ -36,7 +36,7 @@ func (p *Project) Settings() (Settings, error) {
 	}
 	settings := Settings{s.revision(), map[string]string{}}
 	for name, e := range file.Settings() {
-		settings.Values[name] = e.Value
+		settings.Values[name] = valueOf(e)
 	}
 	return settings, nil
 }

@@ -136,7 +136,7 @@ static func _search(scope: Node, part: Dictionary) -> Array:
 			return named.map(func(n: Node) -> Node: return n.get_node_or_null(rest)).filter(is_instance_valid)
 		"text", "exact", "role":
 			var nodes := below(scope) if part.kind == "role" else _with_text(scope)
-			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0) and not part.stored:
+			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0):
 				nodes = _sieve.sift(nodes, value.get_slice(" ", 0))
 			if part.kind != "role":
 				nodes = Index.sorted(nodes) # Checking the order of all texts costs more than reading them.

@@ -5,16 +5,17 @@ extends RefCounted
 var _nodes: Array
 var _word: String
 var _locale: String
-## The labels and the text that each had, the buttons, and those of both that lack the word.
+## The labels and the stored and shown text that each had, the buttons, and those of both that lack the word.
 var _labels: Array[Label] = []
 var _texts := PackedStringArray()
+var _shown := PackedStringArray()
 var _buttons: Array[Button] = []
 var _lacking := {}
 var _left := []
 var _changed := false
 
 
-## Returns those of [param nodes] that may show [param word], in their order.
+## Returns those of [param nodes] that may show or store [param word], in their order.
 func sift(nodes: Array, word: String) -> Array:
 	if not is_same(nodes, _nodes) or word != _word or TranslationServer.get_locale() != _locale:
 		return _start(nodes, word)
@@ -25,8 +26,9 @@ func sift(nodes: Array, word: String) -> Array:
 	var texts := _texts
 	var i := 0
 	for label: Label in _labels:
-		if (label.atr(label.text) if translates else label.text) != texts[i]:
-			texts[i] = label.atr(label.text) if translates else label.text
+		if label.text != texts[i] or translates and label.atr(label.text) != _shown[i]:
+			texts[i] = label.text
+			_shown[i] = label.atr(label.text)
 			_judge(label)
 		i += 1
 	for button: Button in _buttons:
@@ -47,7 +49,7 @@ func _start(nodes: Array, word: String) -> Array:
 	_lacking.clear()
 	_left = []
 	for node: Node in nodes:
-		if not (node is Label or node is Button) or node.atr(node.text).containsn(word):
+		if not (node is Label or node is Button) or _has_word(node):
 			_left.append(node)
 	return _left
 
@@ -64,11 +66,18 @@ func _sort_out() -> void:
 		_lacking[node] = true
 	_texts.resize(_labels.size())
 	_texts.fill("")
+	_shown = _texts.duplicate()
 	_changed = true
 
 
 func _judge(node: Node) -> void:
-	if node.atr(node.text).containsn(_word) == _lacking.has(node):
+	if _has_word(node) == _lacking.has(node):
 		_changed = true
 		if not _lacking.erase(node):
 			_lacking[node] = true
+
+
+func _has_word(node: Node) -> bool:
+	var stored: String = node.text
+	var shown := node.atr(stored)
+	return shown.containsn(_word) or shown != stored and stored.containsn(_word)
