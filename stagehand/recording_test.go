@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -324,7 +325,7 @@ func BenchmarkReplay(b *testing.B) {
 					first.Quit()
 					second.Quit()
 				}
-				b.ReportMetric(float64(replaying)/float64(advancing), "x-advance")
+				gametest.AtMost(b, 1.1, float64(replaying)/float64(advancing), "x-advance")
 				b.ReportMetric(float64(b.N)*float64(length)/float64(replaying), "x-real-time")
 			})
 		}
