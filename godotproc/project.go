@@ -123,12 +123,6 @@ func (p *Project) UsesCSharp() bool {
 	return p.has(".csproj") || p.has(".cs") && strings.Contains(p.settings["application/config/features"], `"C#"`)
 }
 
-// RunsOnlyScripts reports whether all of the game's code runs within the life of
-// an ordinary scene tree: it has no C#, extension or main loop of its own.
-func (p *Project) RunsOnlyScripts() bool {
-	return !p.IsExport() && !p.UsesCSharp() && !p.has(".gdextension") && p.Setting("application/run/main_loop_type") == ""
-}
-
 func (p *Project) has(ext string) bool {
 	return slices.ContainsFunc(p.Files, func(f projectfs.File) bool {
 		return !f.Ignored && f.Ext() == ext && (ext != ".csproj" || !strings.Contains(f.Path, "/"))

@@ -26,3 +26,11 @@ func TestConnecting(t *testing.T) {
 	t.Setenv("STAGEHAND_MULTI", "1")
 	c.fails("godot_connect", obj{"auth_token": gametest.Token}, "port is required")
 }
+
+func TestATokenThatTheGamePrintsIsMasked(t *testing.T) {
+	t.Parallel()
+	c := serve(t)
+	c.call("godot_connect", obj{"port": gametest.Running(t, "testdata/attach", godotproc.Headless), "auth_token": gametest.Token})
+	c.ok("godot_set_property", obj{"selector": "meta:complaint", "property": "complaint", "value": "it is " + gametest.Token})
+	assert.Subset(t, c.ok("godot_get_diagnostics", nil)["errors"].([]any)[0], obj{"text": "it is [token]"})
+}

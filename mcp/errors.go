@@ -163,5 +163,6 @@ var advice = strings.NewReplacer(
 	"launch it without Headless()", "start it without headless: true, or without --headless",
 	"if it never rests, use ClickAt with the middle of its Bounds()", "if it never rests, click by position",
 	"click the field first, or use Fill; for keys that a script reads, use PressKey", "give the field's selector; for keys that a script reads, use press_key",
+	"; if this is slow work, raise HangTimeout", "",
 	"if this is slow work and not an endless loop, raise HangTimeout", "the game has been ended",
 )

@@ -75,8 +75,11 @@ func TestPressesAnswerBeforeTheirRelease(t *testing.T) {
 	assert.Equal(t, []any{"+jump", "+B", "-B", "+B", "-jump", "-B"}, c.heard())
 	c.fails("godot_input_sequence", obj{"presses": []obj{{"key": "B"}, {"action": "nothing"}}}, "no action")
 	c.fails("godot_input_sequence", obj{"presses": []obj{{"key": "B", "action": "jump"}}}, "exactly one")
+	c.fails("godot_input_sequence", obj{"presses": []obj{{"action": "jump"}, {"action": "jump", "at_ms": 50}}}, "still down")
 	c.step(2)
 	assert.Empty(t, c.heard())
+	c.ok("godot_input_sequence", obj{"presses": []obj{{"key": "Ctrl+A"}, {"key": "Ctrl+B", "at_ms": 50}}})
+	assert.Equal(t, []any{"+Ctrl", "+Ctrl+A", "+Ctrl+B", "-Ctrl+A", "-Ctrl", "-Ctrl+B"}, c.heard())
 }
 
 func TestTouchAndOtherButtons(t *testing.T) {

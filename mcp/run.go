@@ -34,7 +34,7 @@ type press struct {
 }
 
 type sequenceArgs struct {
-	Presses []press `json:"presses" need:"" doc:"Each has one of key, action and button. They may overlap."`
+	Presses []press `json:"presses" need:"" doc:"Each has one of key, action and button. Different ones may overlap."`
 }
 
 var runOperations = []Operation{

@@ -50,7 +50,7 @@ var ahead struct {
 // recipeFor returns nil for a launch that cannot be started ahead.
 func (in *Instance) recipeFor(engine *godotproc.Engine, scene string) *recipe {
 	c := in.config
-	if in.tape == nil || in.tape.t == nil || in.run != nil || switchedOn("noahead") || !in.project.RunsOnlyScripts() ||
+	if in.tape == nil || in.tape.t == nil || in.run != nil || switchedOn("noahead") || !in.project.BootsPlainly() ||
 		c.display.OnDesktop() || c.realTime || c.shared || c.editor || c.readOutput || engine.Minor < firstWithLogger ||
 		c.userData != "" || c.port != 0 || c.coverDir != "" || slices.Contains(c.args, "--") {
 		return nil

@@ -70,3 +70,27 @@ func TestASpareLeavesNothingBehind(t *testing.T) {
 		assert.Empty(t, left)
 	}, 10*time.Second, 10*time.Millisecond)
 }
+
+func TestNoEngineIsStartedAheadIfItsStartReadsMoreThanTheProject(t *testing.T) {
+	dir, outside := copyProject(t, "values", "game"), filepath.Join(t.TempDir(), "more.cfg")
+	edit(t, filepath.Join(dir, "project.godot"), func(text string) string {
+		return text + fmt.Sprintf("\n[application]\nconfig/project_settings_override=%q\n", outside)
+	})
+	for round := range 4 {
+		t.Run("", func(t *testing.T) {
+			write(t, outside, fmt.Sprintf("[game]\nround=%d\n", round))
+			assert.EqualValues(t, round, Launch(t, dir, Headless()).Eval(`ProjectSettings.get_setting("game/round")`).Int())
+		})
+	}
+}
+
+func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
+	t.Parallel()
+	dir, old := copyProject(t, "values", "game"), time.Now().Add(-time.Hour)
+	for version := range 2 {
+		script := filepath.Join(dir, "main.gd")
+		write(t, script, fmt.Sprintf("extends Node\nvar version := %d\nvar now := Time.get_ticks_msec()\n", version))
+		require.NoError(t, os.Chtimes(script, old, old))
+		assert.EqualValues(t, version, Launch(t, dir, Headless()).Find("name:Main").Get("version").Int())
+	}
+}

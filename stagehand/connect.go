@@ -35,7 +35,7 @@ func Connect(ctx context.Context, addr, token string, opts ...Option) (*Instance
 	}
 	var err error
 	in.config, err = configure(noTest{}, append(slices.Clip(opts), RealTime()))
-	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed, ofEditor: in.config.editor}, closing: in.life.Done(), remote: &remote{addr, strings.TrimSpace(token)}}
+	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed, ofEditor: in.config.editor, secret: strings.TrimSpace(token)}, closing: in.life.Done(), remote: &remote{addr, strings.TrimSpace(token)}}
 	var failed *Error
 	if err = errors.Join(err, onlyForLaunch(opts)); err != nil {
 		failed = caused(ErrInvalid, err)
@@ -170,7 +170,9 @@ func (in *Instance) reattach(ctx context.Context) *Error {
 		lost.Note = failed.Reason
 		in.identity.Store(&lost)
 	}
-	if errors.Is(failed, wire.ErrToken) {
+	if errors.Is(failed, syscall.ECONNREFUSED) {
+		failed.hint("the game has ended, or was killed")
+	} else if errors.Is(failed, wire.ErrToken) {
 		failed.hint("another run of the game answers there, with a token of its own: connect again")
 	}
 	return failed

@@ -74,12 +74,12 @@ func TestDashcamAnswersQuestionsAboutThePast(t *testing.T) {
 func TestWatchesAndClipsJudgeAlike(t *testing.T) {
 	t.Parallel()
 	game := builtScene(headless(t, "understanding"))
-	far := game.Find("name:Far").Set("rotation", 0.1)
-	clip := game.StartDashcam(Dashcam{Nodes: far, Properties: []string{"health", "state", "bag", "rotation", "owner"}}).Clip()
+	far := game.Find("name:Far").Set("rotation", 0.1).Set("scale.x", 1000000.5)
+	clip := game.StartDashcam(Dashcam{Nodes: far, Properties: []string{"health", "state", "bag", "rotation", "scale", "owner"}}).Clip()
 	for condition, holds := range map[string]bool{
 		"health == 3": true, "health<3": false, "health <= 3": true, "health != 3": false, "health > 2.999999": true, "rotation == 0.1": true,
 		"rotation > 0.1": false, "bag.coins >= 0.1": true, `state == "idle"`: true, `state != "idle"`: false, `state contains "dl"`: true,
-		"owner == null": true, "health != null": true, "owner > 1": false,
+		"scale.x > 1000000": true, "scale.x == 1000000": false, "owner == null": true, "health != null": true, "owner > 1": false,
 	} {
 		spans, err := clip.When("Far", condition)
 		require.NoError(t, err)

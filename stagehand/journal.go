@@ -24,6 +24,8 @@ var chatter = regexp.MustCompile(`^(\./)?(drivers/(alsa|pulseaudio|vulkan|egl|sd
 // A journal keeps what a game has logged.
 type journal struct {
 	allowed []*regexp.Regexp
+	// secret is an attached game's token, which the game may print.
+	secret string
 	// ofEditor is set if the process is an editor.
 	ofEditor bool
 	// errors are all that were raised, and fatal those that have yet to fail an
@@ -38,7 +40,7 @@ type journal struct {
 // its scripts count: the engine's own are notices of leaks.
 func (j *journal) record(batch enginelog.Batch, frame int, quitting bool) {
 	for _, line := range batch.Lines {
-		line.Frame = cmp.Or(line.Frame, frame)
+		line.Frame, line.Text = cmp.Or(line.Frame, frame), j.masked(line.Text)
 		j.lines = append(j.lines, line)
 	}
 	if len(j.lines) > 2*keptLines {
@@ -46,7 +48,7 @@ func (j *journal) record(batch enginelog.Batch, frame int, quitting bool) {
 		j.lines = slices.Clone(j.lines[len(j.lines)-keptLines:])
 	}
 	for _, e := range batch.Errors {
-		e.Frame = cmp.Or(e.Frame, frame)
+		e.Frame, e.Text = cmp.Or(e.Frame, frame), j.masked(e.Text)
 		if chatter.MatchString(e.File) || quitting && frame > 0 && !e.Script && !strings.HasPrefix(e.File, "res://") {
 			continue
 		}
@@ -55,6 +57,13 @@ func (j *journal) record(batch enginelog.Batch, frame int, quitting bool) {
 			j.fatal = fold(j.fatal, e)
 		}
 	}
+}
+
+func (j *journal) masked(text string) string {
+	if len(j.secret) < 8 { // A shorter one is part of too many words.
+		return text
+	}
+	return strings.ReplaceAll(text, j.secret, "[token]")
 }
 
 func fold(list []enginelog.Entry, e enginelog.Entry) []enginelog.Entry {

@@ -40,7 +40,7 @@ type timed struct {
 	Until time.Duration `json:"until"`
 }
 
-// Sequence plays presses, which may overlap, and advances frames until the game
+// Sequence plays presses, which may overlap if they are of different inputs, and advances frames until the game
 // has handled the last release. Whatever ends it early, nothing stays down.
 func (g *Game) Sequence(presses ...Press) *Game {
 	g.t.Helper()
@@ -51,6 +51,7 @@ func (g *Game) Sequence(presses ...Press) *Game {
 			all = append(all, o.timedInputs(p)...)
 		}
 		slices.SortStableFunc(all, func(a, b timed) int { return cmp.Compare(a.At, b.At) })
+		all = o.apart(all)
 		o.deferred = append(o.deferred, func() {
 			o.in.run.call(context.WithoutCancel(g.ctx), request{op: "schedule.cancel", args: namesOf(all)})
 		})
@@ -63,6 +64,21 @@ func (g *Game) Sequence(presses ...Press) *Game {
 		}})
 		o.settle()
 	})
+}
+
+// apart refuses two presses of one input at once, but makes one of a modifier's.
+func (o *op) apart(sorted []timed) (list []timed) {
+	latest := map[string]int{}
+	for _, t := range sorted {
+		if i, pressed := latest[t.Name]; pressed && t.At < list[i].Until {
+			code, _ := t.Down.Properties["keycode"].(int)
+			o.require(modifierFlags[code] != "", "%s is pressed again at %v, while it is still down", t.Name, t.At)
+			list[i].Until = max(list[i].Until, t.Until)
+			continue
+		}
+		latest[t.Name], list = len(list), append(list, t)
+	}
+	return list
 }
 
 // Begin starts a press and runs a frame. The game releases it by itself when its

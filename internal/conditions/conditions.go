@@ -11,9 +11,6 @@ import (
 	"strings"
 )
 
-// tolerance is the share within which fractions are equal, since the engine holds many as float32.
-const tolerance = 1e-6
-
 // A Condition compares a property with a float64, a string, a bool or nil.
 type Condition struct {
 	Property, Comparison string
@@ -75,7 +72,7 @@ func (c Condition) Holds(value any) (bool, error) {
 func (c Condition) holdsNumber(n, wanted float64) bool {
 	order := "unordered"
 	switch {
-	case n == wanted || n != math.Trunc(n) && math.Abs(n-wanted) <= tolerance*max(1, math.Abs(wanted)):
+	case n == wanted || n != math.Trunc(n) && n == float64(float32(wanted)): // The engine holds many fractions as float32.
 		order = "="
 	case n < wanted:
 		order = "<"

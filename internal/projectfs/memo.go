@@ -15,8 +15,8 @@ import (
 const settleTime = 2 * time.Second
 
 type memoEntry[T any] struct {
-	Size, Modified int64
-	Value          T
+	Size, Changed int64
+	Value         T
 }
 
 // Cache returns a path in the part of the cache that belongs to the project in dir.
@@ -41,13 +41,13 @@ func Memo[T any](dir, name string, list []File, learn func(File, []byte) T) ([]T
 	grown := false
 	for i, file := range list {
 		entry, ok := known[file.Path]
-		if !ok || entry.Size != file.Size || entry.Modified != file.Modified {
+		if !ok || entry.Size != file.Size || entry.Changed != file.Changed {
 			data, err := os.ReadFile(filepath.Join(dir, file.Path))
 			if err != nil && !unreachable(err) {
 				return nil, err
 			}
-			entry = memoEntry[T]{file.Size, file.Modified, learn(file, data)}
-			ok = err == nil && file.Modified < settled
+			entry = memoEntry[T]{file.Size, file.Changed, learn(file, data)}
+			ok = err == nil && file.Changed < settled
 			grown = grown || ok
 		}
 		if values[i] = entry.Value; ok {

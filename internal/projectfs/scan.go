@@ -19,6 +19,8 @@ type File struct {
 	Size int64
 	// Modified counts nanoseconds since 1970.
 	Modified int64
+	// Changed is as Modified, but where the system keeps it, no program can set it back.
+	Changed int64
 	// Ignored is true below a .gdignore or in a nested project, where Godot
 	// imports nothing.
 	Ignored bool
@@ -62,7 +64,7 @@ func (s *scanner) folder(dir, prefix string, ignored bool, above []fs.FileInfo) 
 				return err
 			}
 		case info.Mode().IsRegular():
-			s.files = append(s.files, File{prefix + entry.Name(), info.Size(), info.ModTime().UnixNano(), ignored})
+			s.files = append(s.files, File{prefix + entry.Name(), info.Size(), info.ModTime().UnixNano(), changed(info), ignored})
 		case info.IsDir() && !strings.HasPrefix(entry.Name(), "."):
 			if slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
 				continue // A link to a folder that holds it.

@@ -7,8 +7,6 @@ const State := preload("state.gd")
 const MAX_NODES := 1000
 ## A value that takes more bytes than this is reported in brief.
 const MAX_REPORTED := 4096
-## Numbers are equal to within this share, since the engine holds many as float32.
-const TOLERANCE := 1e-6
 
 ## Why what has been heard is not to be trusted, if it is not. Until a node matches, nothing is.
 var problem := { "code": "not_found" }
@@ -61,8 +59,9 @@ func _holds(value: Variant) -> bool:
 	if (value is int or value is float) and wanted is float:
 		if is_nan(value):
 			return comparison == "!="
-		var margin := TOLERANCE * maxf(1.0, absf(wanted)) if value != floorf(value) else 0.0
-		var order := "=" if absf(value - wanted) <= margin else "<" if value < wanted else ">"
+		# The engine holds many fractions as float32.
+		var is_equal: bool = value == wanted or value != floorf(value) and value == PackedFloat32Array([wanted])[0]
+		var order := "=" if is_equal else "<" if value < wanted else ">"
 		return order != "=" if comparison == "!=" else order in comparison
 	if typeof(value) != typeof(wanted):
 		problem = { "code": "wrong_type", "detail": type_string(typeof(value)) }
