@@ -2,7 +2,6 @@ package stagehand_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -168,7 +167,6 @@ func BenchmarkLargeProject(b *testing.B) {
 			text += "var now := Time.get_ticks_msec()\n"
 		}
 		write(b, filepath.Join(dirs[0], name), text)
-		require.NoError(b, os.Chtimes(filepath.Join(dirs[0], name), time.Time{}, time.Now().Add(-time.Hour)))
 	}
 	launch := func(dir string) time.Duration {
 		began := time.Now()
@@ -177,6 +175,7 @@ func BenchmarkLargeProject(b *testing.B) {
 		defer instance.Close()
 		return time.Since(began)
 	}
+	time.Sleep(3 * time.Second) // Fresher files are read anew on each launch.
 	launch(dirs[0])
 	var more time.Duration
 	for b.Loop() {
