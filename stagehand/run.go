@@ -1,7 +1,6 @@
 package stagehand
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -67,39 +66,6 @@ type run struct {
 	ended *Error
 	// hasQuit is what Info may know of that for an attached game.
 	hasQuit atomic.Bool
-}
-
-// args are the arguments of one of the agent's operations.
-type args map[string]any
-
-// A request is described in the agent's core/server.gd.
-type request struct {
-	op     string
-	args   any
-	frames int
-	wall   time.Duration
-	paced  bool
-}
-
-// A sight is the result of an operation: facts under a code.
-type sight struct {
-	Code   string
-	Value  any
-	Single bool
-	// Mobile is true for a target that need not stand still.
-	Mobile bool
-	// Other is true if the code is about the second of two locators.
-	Other  bool
-	Detail string
-	Count  int
-	Dead   int
-	Names  []string
-	Node   target
-	Nodes  []target
-	Point  Vector2
-	Size   Vector2
-	Rect   Rect2
-	Pixels []byte
 }
 
 func (r *run) awaitLink(ctx context.Context) *Error {
@@ -236,22 +202,6 @@ func (r *run) receive(ctx context.Context) (sight, *Error) {
 	}
 }
 
-// A reply is what comes with every result.
-type reply struct {
-	Frame, Tick int
-	enginelog.Batch
-	Result            []byte
-	Networked, Frozen bool
-}
-
-func parseReply(message []byte) (r reply, seen sight, _ error) {
-	err := decode(message, &r)
-	if err == nil {
-		err = decode(r.Result, &seen)
-	}
-	return r, seen, err
-}
-
 func (r *run) read(message []byte) (sight, *Error) {
 	reply, seen, err := parseReply(message)
 	if err != nil {
@@ -287,58 +237,4 @@ func (r *run) read(message []byte) (sight, *Error) {
 	r.tape.exchanged(r, reply.Networked)
 	r.owed--
 	return seen, nil
-}
-
-func decode(message []byte, target any) error {
-	value, err := variant.Unmarshal(message)
-	if err != nil || value == nil {
-		return err
-	}
-	return variant.IntoPartial(value, target)
-}
-
-// close ends the run for good, without waiting long for a game that is stuck.
-func (r *run) close() *Error {
-	r.closing, r.isLast = nil, true
-	switch {
-	case r.ended != nil || r.messages == nil:
-	case r.remote != nil:
-		r.messages.Leave(patience / 4)
-	case r.lifeline != nil:
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		r.call(ctx, request{}) // Without an answer, one is still owed, and stop does not wait.
-	}
-	return r.stop(false)
-}
-
-// stop quits the game, and returns the errors that it raised on the way. With
-// notify, the game hears of it as it would from its window's close button.
-func (r *run) stop(notify bool) *Error {
-	if r.ended == nil && r.owed == 0 && r.lifeline != nil && r.messages != nil {
-		r.send(context.Background(), request{op: "quit", args: args{"notify": notify}})
-		ctx, cancel := context.WithTimeout(context.Background(), quitTime)
-		defer cancel()
-		r.receive(ctx)
-	}
-	r.end(failure(ErrQuit, "the game has been closed"))
-	return cmp.Or(r.journal.takeFailure(), r.untallied)
-}
-
-// end kills what is left of the run, and records why it is over.
-func (r *run) end(why *Error) *Error {
-	if r.remote == nil {
-		r.process.Kill()
-		r.listener.Close()
-	}
-	for _, conn := range []*wire.Conn{r.messages, r.lifeline} {
-		if conn != nil {
-			conn.Close()
-		}
-	}
-	if r.ended == nil {
-		r.ended, r.untallied = why, r.tally.merge()
-		r.tape.ended(r)
-	}
-	return why
 }

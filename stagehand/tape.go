@@ -41,6 +41,8 @@ type tape struct {
 	pending  []*record
 
 	steps int
+	// place and source stand in for the caller's line, if they are set.
+	place, source string
 	// earlier counts the frames of the runs before a restart, and stepStart those
 	// before the current step.
 	earlier, stepStart int
@@ -207,6 +209,10 @@ func (tp *tape) addStep(o *op, failed *Error) {
 	}
 	if o.in.peers != nil {
 		tp.noReplay = "it shares its clock with other games"
+	}
+	if step.Place, step.Source = tp.place, tp.source; tp.place != "" {
+		tp.add(&record{Frame: step.To, Step: &step, target: o.locator, read: o.result})
+		return
 	}
 	var callers [10]uintptr
 	tp.add(&record{Frame: step.To, Step: &step, target: o.locator, read: o.result, Callers: callers[:runtime.Callers(3, callers[:])]})

@@ -51,6 +51,14 @@ func (in *Instance) lastLook(ctx context.Context) {
 	in.run.journal.fatal = fatal
 }
 
+// Caption says, for the trace, where the operations from now on come from, in
+// place of the line of Go that calls them. It must not overlap a call of Try.
+func (in *Instance) Caption(place, source string) {
+	if in.tape != nil {
+		in.tape.place, in.tape.source = place, fmt.Sprintf("%.300s", source)
+	}
+}
+
 // CloseToTrace is [Instance.Close] for a game that was started with [KeepTrace],
 // and writes its trace page to path. failure is why the run failed, or nil. A
 // failed run in lockstep is played again for its pictures.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
@@ -143,6 +144,7 @@ func (e *execution) play(ctx context.Context) {
 // runStep reports whether the run goes on.
 func (e *execution) runStep(ctx context.Context, phase string, step step, result *StepResult) bool {
 	began := time.Now()
+	e.instance.Caption(fmt.Sprint(phase, " ", result.Index, ": ", result.Name), strings.Join(strings.Fields(step.Action+" "+string(step.With)), " "))
 	reply, failed := e.session.Run(ctx, step.request)
 	if failed == nil && step.request.Tier == mcp.Acts && step.request.Method != "screenshot" && e.Target.Mode == "launch" {
 		// In real time a frame passes between two steps, and a later one may count on that.

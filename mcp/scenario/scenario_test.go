@@ -85,6 +85,8 @@ func TestAFailureSkipsTheRestAndStillTearsDown(t *testing.T) {
 	assert.Equal(t, &scenario.Failure{StepIndex: new(1), StepName: "a ]]> b", Phase: "step", Kind: mcp.AssertionFailure, Message: message}, report.Failure)
 	assert.Contains(t, gametest.Read(t, out, "report.json"), `"error_kind": "remote"`)
 	assert.Contains(t, gametest.Read(t, out, "trace.html"), "want contains")
+	assert.Contains(t, gametest.Read(t, out, "trace.html"), "step 0: get_property")
+	assert.NotContains(t, gametest.Read(t, out, "trace.html"), "execute.go")
 
 	type problem struct {
 		Message string `xml:"message,attr"`
