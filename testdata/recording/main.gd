@@ -48,7 +48,7 @@ func _process(_delta: float) -> void:
 	if _has("follow"):
 		$Player.position += (get_global_mouse_position() - $Player.position) * 0.05
 	if _has("wall_clock"):
-		%Score.text = str(Engine.get_singleton(&"Time").call(&"get_ticks_usec"))
+		%Score.text = "%012d" % Engine.get_singleton(&"Time").call(&"get_ticks_usec") # Padded, to keep one width.
 	if _has("complain") and frames == 20:
 		push_error("no luck (for %d)" % get_instance_id())
 	if _has("blink"):
