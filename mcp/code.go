@@ -81,5 +81,10 @@ func callMethod(c *Call, g *stagehand.Game, a callArgs) (any, error) {
 
 // at locates the node at a path that the game gave.
 func at(g *stagehand.Game, path string) *stagehand.Locator {
-	return g.Find(selector.Part{Kind: selector.Path, Value: path, Match: selector.Literal}.String())
+	return g.Find(string(atPath(path)))
+}
+
+// atPath selects the node at a path, taken literally.
+func atPath(path string) Selector {
+	return Selector(selector.Part{Kind: selector.Path, Value: path, Match: selector.Literal}.String())
 }

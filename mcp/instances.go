@@ -59,7 +59,7 @@ var instanceOperations = []Operation{
 			if _, err := c.Session.game(a.ID); err != nil {
 				return nil, err
 			}
-			_, err := c.Session.remove(a.ID)
+			err := c.Session.remove(a.ID)
 			return Fields{"disconnected": true, "instance_id": a.ID}, err
 		}),
 
@@ -88,7 +88,7 @@ func launch(c *Call, a launchArgs) (any, error) {
 		opts = append(opts, stagehand.RealTime())
 	}
 	if a.Port != 0 {
-		_, _ = c.Session.remove(c.request.instance) // The game that is replaced may have that port.
+		_ = c.Session.remove(c.request.instance) // The game that is replaced may have that port.
 	}
 	instance, warnings, err := a.Start(c, a.Project, opts...)
 	if err != nil {

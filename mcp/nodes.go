@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/godot-stagehand/godot-stagehand/selector"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -15,7 +14,7 @@ type subtree struct {
 }
 
 func (a subtree) inspect(g *stagehand.Game, what stagehand.Inspection) (*stagehand.NodeInfo, error) {
-	root := Selector(selector.Part{Kind: selector.Path, Value: a.Root, Match: selector.Literal}.String())
+	root := atPath(a.Root)
 	what.Limit, what.Depth = 1, a.Depth
 	nodes, _ := root.all(g).Inspect(what)
 	if len(nodes) == 0 {

@@ -89,16 +89,16 @@ func (s *Session) Add(id string, instance *stagehand.Instance, unsafe bool) {
 	}
 }
 
-// remove closes a game, and reports whether there was one.
-func (s *Session) remove(id string) (bool, error) {
+// remove closes a game, if there is one.
+func (s *Session) remove(id string) error {
 	s.mu.Lock()
 	old := s.games[id]
 	delete(s.games, id)
 	s.mu.Unlock()
 	if old == nil {
-		return false, nil
+		return nil
 	}
-	return true, old.Close()
+	return old.Close()
 }
 
 func (s *Session) ids() []string {
@@ -130,7 +130,7 @@ func (s *Session) Close() error {
 	failures := make([]error, len(ids))
 	var closing sync.WaitGroup
 	for i, id := range ids {
-		closing.Go(func() { _, failures[i] = s.remove(id) })
+		closing.Go(func() { failures[i] = s.remove(id) })
 	}
 	closing.Wait()
 	for _, value := range s.kept.Range {

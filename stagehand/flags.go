@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/godot-stagehand/godot-stagehand/godotproc"
 )
 
 var (
@@ -63,8 +61,8 @@ func (c *config) applyFlags() {
 	c.clip = c.clip || switchedOn("clip")
 	c.trace = c.trace || c.clip || switchedOn("trace")
 	c.pause = switchedOn("pause")
-	if c.show = c.pause || switchedOn("show"); c.show {
-		c.display = godotproc.Desktop
+	if c.pause || switchedOn("show") {
+		Show()(c)
 	}
 }
 

@@ -61,9 +61,7 @@ func configure(t test, options []Option) (config, error) {
 	}
 	c.require(!c.shared || c.userData == "", "UserData would write over the player's files, which ShareUserData hands to the game")
 	if _, inTest := t.(testing.TB); inTest {
-		playable := c.show
 		c.applyFlags()
-		c.show = c.show || playable
 	}
 	return c, c.invalid
 }
@@ -77,6 +75,9 @@ func (c *config) require(ok bool, format string, args ...any) {
 // Headless runs the game without a renderer. It starts and plays faster and
 // needs no Xvfb, but it cannot take screenshots.
 func Headless() Option { return func(c *config) { c.display = godotproc.Headless } }
+
+// Show plays the game in a window on the desktop, at real speed, for a person to watch.
+func Show() Option { return func(c *config) { c.show, c.display = true, godotproc.Desktop } }
 
 // RealTime lets the game run on the wall clock, between calls too. Durations
 // are then wall time, and a test does not repeat exactly.

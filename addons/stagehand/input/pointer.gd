@@ -52,6 +52,11 @@ static func _on_window_input(event: InputEvent) -> void:
 		_warps.clear()
 
 
+## Where the pointer is in the main viewport's coordinates.
+static func in_viewport() -> Vector2:
+	return _root.get_final_transform().affine_inverse() * position
+
+
 ## Moves to a pixel, or with [param exact] to a fraction of one, and lets the game handle that at once.
 static func move(to: Vector2, exact: bool = false) -> void:
 	to = to if exact else to.round()

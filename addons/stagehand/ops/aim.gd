@@ -24,7 +24,7 @@ static func aim(args: Dictionary) -> Dictionary:
 		return { "code": "not_found" }
 	if result.code == "ok":
 		result.node = Shown.describe(target)
-		result.point = Query.root.get_final_transform().affine_inverse() * Pointer.position
+		result.point = Pointer.in_viewport()
 	return result
 
 

@@ -76,7 +76,7 @@ static func check_point(args: Dictionary) -> Dictionary:
 static func move_by(args: Dictionary) -> Dictionary:
 	var relative: Vector2 = Query.root.get_final_transform().basis_xform(args.point)
 	if Devices.mouse_mode != Input.MOUSE_MODE_CAPTURED:
-		return move({ "point": Query.root.get_final_transform().affine_inverse() * Pointer.position + args.point })
+		return move({ "point": Pointer.in_viewport() + args.point })
 	Pointer.position = Vector2(Query.root.size) / 2.0
 	Pointer.send(Pointer.motion(relative))
 	return { "code": "ok" }

@@ -1,7 +1,6 @@
 extends RefCounted
 ## Operations that send input later, by themselves, so that a release comes even if Go is gone.
 
-const Client := preload("../core/client.gd")
 const Clock := preload("../core/clock.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
@@ -10,7 +9,6 @@ const InputOps := preload("input.gd")
 
 ## Each has a name, the events "down", "moves" and "up", and the seconds "at" and "until".
 static var _presses: Array[Dictionary] = []
-static var _memory := {}
 
 
 ## Takes presses whose times count from now.
@@ -53,7 +51,7 @@ static func unblocked(args: Dictionary) -> Dictionary:
 
 
 static func pointer(_args: Dictionary) -> Dictionary:
-	return { "code": "ok", "point": Query.root.get_final_transform().affine_inverse() * Pointer.position }
+	return { "code": "ok", "point": Pointer.in_viewport() }
 
 
 static func _now() -> float:
@@ -88,7 +86,4 @@ static func _end(press: Dictionary) -> void:
 
 ## These presses are no client's, or the end of a one-shot command would cut them short.
 static func _send(event: Dictionary) -> void:
-	var clients := Client.memory
-	Client.memory = _memory
 	InputOps.send({ "events": [event] })
-	Client.memory = clients

@@ -78,7 +78,7 @@ func _on_hotkey(type: String) -> void:
 		return
 	var said := "Picture taken"
 	if type == "pick":
-		var seen: Object = Loader.module("ops/suggest").seen_at(_root.get_final_transform().affine_inverse() * Pointer.position)
+		var seen: Object = Loader.module("ops/suggest").seen_at(Pointer.in_viewport())
 		said = "Checking " + (Shown.label(seen).left(30) if Shown.label(seen) else str(seen.name)) if seen else "Nothing is there"
 	DisplayServer.window_set_title("%s - %s" % [said, HELP])
 	marked.emit({ "type": type, "position": Pointer.position })
