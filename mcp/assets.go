@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/godot-stagehand/godot-stagehand/stagehand/assets"
+	"github.com/godot-stagehand/godot-stagehand/internal/assets"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 

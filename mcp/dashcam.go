@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/dashcam"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
-	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 // clips is in the working directory, as the baselines are.

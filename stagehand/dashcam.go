@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
-	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 func init() {
@@ -77,10 +76,10 @@ func (g *Game) Mark(label string) (frame int) {
 }
 
 // Clip returns a copy of what the dashcam holds, to query or to save in a
-// [dashcam.Folder]. It takes no frames.
-func (g *Game) Clip() *dashcam.Clip {
+// [ClipFolder]. It takes no frames.
+func (g *Game) Clip() *Clip {
 	g.t.Helper()
-	clip := &dashcam.Clip{}
+	clip := &Clip{}
 	g.do("Clip()", func(o *op) {
 		var ring struct {
 			Frames []struct {
@@ -88,13 +87,13 @@ func (g *Game) Clip() *dashcam.Clip {
 				Time             float64
 				Changes, Picture []byte
 			}
-			Markers                      []dashcam.Marker
+			Markers                      []ClipMarker
 			OmittedNodes, DroppedMarkers int
 		}
 		o.check(ErrInternal, variant.IntoPartial(o.must("dashcam.clip", nil).Value, &ring))
 		clip.Markers, clip.OmittedNodes, clip.DroppedMarkers = ring.Markers, ring.OmittedNodes, ring.DroppedMarkers
 		for _, f := range ring.Frames {
-			clip.Frames = append(clip.Frames, dashcam.Frame{Frame: f.Frame, Time: f.Time, Changes: o.frameChanges(f.Changes), Picture: f.Picture})
+			clip.Frames = append(clip.Frames, ClipFrame{Frame: f.Frame, Time: f.Time, Changes: o.frameChanges(f.Changes), Picture: f.Picture})
 		}
 	})
 	return clip

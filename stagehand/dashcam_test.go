@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/godot-stagehand/godot-stagehand/stagehand"
-	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 func TestDashcamAnswersQuestionsAboutThePast(t *testing.T) {
@@ -25,7 +24,7 @@ func TestDashcamAnswersQuestionsAboutThePast(t *testing.T) {
 	game.Find("name:Far").Set("pace", Vector2{Y: 1})
 	live := game.Step(40).StopDashcam().Step(5).Clip()
 
-	folder := dashcam.Folder(t.TempDir())
+	folder := ClipFolder(t.TempDir())
 	_, err := folder.Save("fall", live)
 	require.NoError(t, err)
 	clip, err := folder.Load("fall")
@@ -38,7 +37,7 @@ func TestDashcamAnswersQuestionsAboutThePast(t *testing.T) {
 	assert.Equal(t, live, clip)
 
 	assert.Equal(t, []int{start - 20, start + 40}, []int{clip.First(), clip.Last()})
-	assert.Equal(t, []dashcam.Marker{{Frame: start, Label: "go", Source: "client"}, {Frame: start + 30, Label: "Far died", Source: "game"}}, clip.Markers)
+	assert.Equal(t, []ClipMarker{{Frame: start, Label: "go", Source: "client"}, {Frame: start + 30, Label: "Far died", Source: "game"}}, clip.Markers)
 	nodes, err := clip.At(start+15, "Far")
 	require.NoError(t, err)
 	assert.Subset(t, nodes[0].Values, map[string]any{"global_position": xy(200, 15), "health": 2.0})
@@ -48,12 +47,12 @@ func TestDashcamAnswersQuestionsAboutThePast(t *testing.T) {
 	track, err := clip.Track("Far", "health")
 	require.NoError(t, err)
 	const far = "/root/Main/Far"
-	assert.Equal(t, []dashcam.Point{
+	assert.Equal(t, []ClipPoint{
 		{Frame: start - 20, Path: far, Value: 3.0}, {Frame: start + 10, Path: far, Value: 2.0}, {Frame: start + 20, Path: far, Value: 1.0}, {Frame: start + 30, Path: far, Gone: true},
 	}, track)
 	spans, err := clip.When("", "global_position.y > 24")
 	require.NoError(t, err)
-	assert.Equal(t, []dashcam.Span{{Path: "/root/Main/Close", From: start - 20, To: start + 40}, {Path: far, From: start + 25, To: start + 29}}, spans)
+	assert.Equal(t, []ClipSpan{{Path: "/root/Main/Close", From: start - 20, To: start + 40}, {Path: far, From: start + 25, To: start + 29}}, spans)
 
 	shown, err := clip.Picture(start + 24)
 	require.NoError(t, err)
@@ -94,7 +93,7 @@ func TestDashcamRecordsBetweenCalls(t *testing.T) {
 	t.Parallel()
 	game := builtScene(drawn(t, "understanding", RealTime()))
 	game.StartDashcam(Dashcam{Properties: []string{"counter"}, MaxNodes: 2})
-	var clip *dashcam.Clip
+	var clip *Clip
 	for clip = game.Clip(); len(clip.Frames) < 20; clip = game.Clip() {
 		time.Sleep(200 * time.Millisecond) // Only time between calls lets frames pass here.
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/dashcam"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
-	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 // maxRayBodies is how many bodies and areas a ray passes before it gives up.

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/dashcam"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
-	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
 )
 
 const (

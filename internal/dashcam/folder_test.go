@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/godot-stagehand/godot-stagehand/stagehand/dashcam"
+	"github.com/godot-stagehand/godot-stagehand/internal/dashcam"
 )
 
 // saved is a clip as version 1 has it, after an editor on Windows has saved it.
