@@ -13,43 +13,39 @@ import (
 // ToExist asserts that at least one node matches, visible or not.
 func (e *Expectation) ToExist() {
 	e.subject.game.t.Helper()
-	e.count("ToExist()", "a match", func(n int) bool { return n > 0 })
+	e.assertOnNode("ToExist()", func(o *op) {
+		e.countNodes(o, "a match", func(n int) bool { return n > 0 }, refusalFor(sight{Code: "not_found"}).failed)
+	})
 }
 
 // ToHaveCount asserts that exactly n nodes match, visible or not, or that a
 // [Watch] has seen exactly n events.
 func (e *Expectation) ToHaveCount(n int) {
 	e.subject.game.t.Helper()
-	call := fmt.Sprintf("ToHaveCount(%d)", n)
-	if e.watch == nil {
-		e.count(call, matches(n), func(got int) bool { return got == n })
-		return
-	}
-	e.assert(call, func(o *op) {
-		e.watch.ask(o)
-		e.check(o, condition{"watch.count", e.watch.id, times(n), func(seen sight) claim {
-			return claim{seen.Count == n, times(seen.Count), func() *Error {
-				return failure(ErrAssertion, "there have been %s, %s", times(seen.Count), e.want(times(n))).with("seen", listEvents(e.watch.fetch(o)))
-			}}
-		}})
+	e.finish(fmt.Sprintf("ToHaveCount(%d)", n), func(o *op) {
+		o.require(n >= 0, "the count is negative")
+		if e.watch != nil {
+			e.countEvents(o, n)
+			return
+		}
+		o.requireNode()
+		e.countNodes(o, matchCount(n), func(got int) bool { return got == n }, nil)
 	})
 }
 
-func matches(n int) string { return plural(n, "match", "matches") }
+func matchCount(n int) string { return plural(n, "match", "matches") }
 
-func (e *Expectation) count(call, wanted string, holds func(int) bool) {
-	e.subject.game.t.Helper()
-	e.assertOnNode(call, func(o *op) {
-		e.check(o, condition{"nodes.count", e.subject.query(nil), wanted, func(seen sight) claim {
-			n := int(seen.Value.(int64))
-			return claim{holds(n), matches(n), func() *Error {
-				if n == 0 && call == "ToExist()" {
-					return refusalFor(sight{Code: "not_found"}).failed
-				}
-				return failure(ErrAssertion, "found %s, %s", matches(n), e.want(wanted))
-			}}
-		}})
-	})
+// countNodes waits for a number of matches. ifNone, if set, is the failure when there is no match.
+func (e *Expectation) countNodes(o *op, wanted string, holds func(int) bool, ifNone *Error) {
+	e.check(o, condition{"nodes.count", e.subject.query(nil), wanted, func(seen sight) claim {
+		n := int(seen.Value.(int64))
+		return claim{holds(n), matchCount(n), func() *Error {
+			if n == 0 && ifNone != nil {
+				return ifNone
+			}
+			return failure(ErrAssertion, "found %s, %s", matchCount(n), e.want(wanted))
+		}}
+	}})
 }
 
 // ToBeVisible asserts that the node is drawn: it and everything around it is
@@ -231,12 +227,4 @@ func (e *Expectation) satisfy(o *op, expression string) {
 			return failure(ErrAssertion, "the expression is %v", holds).with("where", o.operands(e.subject, expression))
 		}}
 	}})
-}
-
-func (e *Expectation) assertOnNode(call string, body func(*op)) {
-	e.subject.game.t.Helper()
-	e.assert(call, func(o *op) {
-		o.require(o.locator != nil && e.watch == nil, "this assertion is about a node: start it with Find")
-		body(o)
-	})
 }

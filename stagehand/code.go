@@ -110,10 +110,7 @@ func (o *op) finish(seen sight) sight {
 	if seen.Code == "running" {
 		return o.await(wait{op: "code.outcome", awaited: "the coroutine to return"})
 	}
-	if seen.Code != "ok" {
-		o.fail(refusalFor(seen).failed)
-	}
-	return seen
+	return o.accept(seen)
 }
 
 // toVariant converts a Go value. A [Value] stays exactly what the game gave,
@@ -127,10 +124,8 @@ func (o *op) toVariant(value any) any {
 		case json.RawMessage:
 			return o.fromJSON(v, nil).variant, true
 		case *Locator:
-			subject := o.locator
-			o.locator, o.metHandle = o.own(v), true
-			node := o.must("nodes.identify", v.query(nil)).Node
-			o.locator = subject
+			o.metHandle = true
+			node := o.mustOf(v, "nodes.identify").Node
 			return Object{ID: node.ID, Class: node.Class, Path: node.Path}, true
 		}
 		return nil, false

@@ -8,11 +8,6 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
-func init() {
-	wordings["no_dashcam"] = wording{ErrInvalid, "", "the dashcam is not running", "start it before what you want to see"}
-	wordings["dashcam_running"] = wording{ErrInvalid, "", "the dashcam is already running", "stop it first; starting anew drops what it has recorded"}
-}
-
 // Dashcam says what [Game.StartDashcam] records. Its zero value is a good start.
 type Dashcam struct {
 	// Nodes are recorded on every frame. The default is every node that has a

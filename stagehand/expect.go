@@ -86,14 +86,70 @@ func (e *Expectation) Throughout(d time.Duration) *Expectation {
 	return &next
 }
 
-// assert runs an assertion as an operation.
-func (e *Expectation) assert(call string, body func(*op)) {
+// finish runs an assertion as an operation.
+func (e *Expectation) finish(call string, body func(*op)) {
 	e.subject.game.t.Helper()
 	s := e.subject.game.scope
 	s.mu.Lock()
 	s.unfinished = slices.DeleteFunc(s.unfinished, func(from *origin) bool { return from == e.origin })
 	s.mu.Unlock()
 	e.subject.do(e.name+"."+call, body)
+}
+
+// assert is finish for an assertion about a node or the game, and not a watch.
+func (e *Expectation) assert(call string, body func(*op)) {
+	e.subject.game.t.Helper()
+	e.finish(call, func(o *op) {
+		o.require(e.watch == nil, "only ToHaveCount and ToHaveSeen apply to a watch")
+		body(o)
+	})
+}
+
+func (e *Expectation) assertOnNode(call string, body func(*op)) {
+	e.subject.game.t.Helper()
+	e.assert(call, func(o *op) {
+		o.requireNode()
+		body(o)
+	})
+}
+
+func (e *Expectation) assertOnGame(call string, body func(*op)) {
+	e.subject.game.t.Helper()
+	e.assert(call, func(o *op) {
+		o.requireGame()
+		body(o)
+	})
+}
+
+func (o *op) requireNode() {
+	o.require(o.locator != nil, "this assertion is about a node: start it with Find")
+}
+
+func (o *op) requireGame() {
+	o.require(o.locator == nil, "this assertion is about the whole game: start it with game.Expect()")
+}
+
+// requirePlain is for an assertion that has no opposite, and cannot be held for a time.
+func (e *Expectation) requirePlain(o *op) {
+	o.require(!e.negated && e.throughout == nil, "Not and Throughout do not apply to this assertion")
+}
+
+// around runs an assertion about an action: start has the agent look out, during
+// is the action, if any, and judge decides. The request that start returns ends
+// the looking out, and is sent even if the action fails.
+func (e *Expectation) around(call string, start func(*op) (stop request), during func(), judge func(*op)) {
+	e.subject.game.t.Helper()
+	var stop request
+	var began *run
+	e.assert(call, func(o *op) { stop, began = start(o), o.in.run })
+	defer e.subject.game.in.tidyUp(began, stop)
+	if during != nil {
+		during()
+	}
+	e.assert(call, func(o *op) {
+		o.require(o.in.run == began, "the game was restarted meanwhile")
+		judge(o)
+	})
 }
 
 // A claim is what an assertion says of one sight.

@@ -2,6 +2,7 @@ package stagehand_test
 
 import (
 	"encoding/json"
+	"math"
 	"testing"
 	"time"
 
@@ -69,6 +70,10 @@ func TestAnAssertionThatCheckedNothingFails(t *testing.T) {
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Start").Expect().Not().ToBeChecked() }, "cannot be checked")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().Not().ToHaveText("x") }, "no text")
 	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().Not().ToHaveProperty("starts", "0") }, "never equals")
+	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Start").Expect().Not().ToHaveCount(-1) }, "negative")
+	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Start").Expect().Not().ToBeNear(Vector2{}, -1) }, "negative")
+	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Start").Expect().Not().ToBeNear(Vector2{X: math.NaN()}, 1) }, "finite")
+	fails(t, game, ErrInvalid, func(g *Game) { g.Find("name:Main").Expect().ToKeep("frams > 0", func() {}) }, "does not compile", `"frames"`)
 	fails(t, game, ErrAssertion, func(g *Game) { g.Find("%Score").Set("self_modulate.a", 0).Expect().ToBeVisible() })
 	fails(t, game, ErrAssertion, func(g *Game) { g.Find("name:Boss").Set("self_modulate.a", 0).Expect().ToBeHidden() })
 	fails(t, game, ErrInvalid, func(g *Game) { g.Expect().ToBeVisible() }, "start it with Find")

@@ -1,7 +1,9 @@
 package stagehand
 
 import (
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -66,6 +68,16 @@ func (l *Locator) Inspect(what Inspection) (nodes []*NodeInfo, matches int) {
 		nodes, matches = o.listed(seen, what), seen.Count
 	})
 	return nodes, matches
+}
+
+// Await advances frames, for at most d, until done accepts what
+// [Locator.Inspect] returns, and reports whether it did. done must not use the game.
+func (l *Locator) Await(d time.Duration, what Inspection, done func(nodes []*NodeInfo, matches int) bool) (accepted bool) {
+	l.game.t.Helper()
+	l.do(fmt.Sprintf("Await(%v)", d), func(o *op) {
+		accepted = o.poll("inspect.list", o.inspection(l, what), d, func(seen sight) bool { return done(o.listed(o.accept(seen), what), seen.Count) })
+	})
+	return accepted
 }
 
 func (o *op) inspection(l *Locator, what Inspection) args {

@@ -13,17 +13,19 @@ import (
 // during has returned, naming the first frame on which the expression was false.
 func (e *Expectation) ToKeep(expression string, during func()) {
 	e.subject.game.t.Helper()
-	call, index := fmt.Sprintf("ToKeep(%.200q)", expression), 0
-	var began *run
-	e.assert(call, func(o *op) {
+	var id args
+	e.around(fmt.Sprintf("ToKeep(%.200q)", expression), func(o *op) request {
+		e.requirePlain(o)
+		o.require(e.within == nil, "the action says how long this takes, so Within does not apply")
 		o.require(during != nil, "there is no action to check")
-		o.require(!e.negated && e.within == nil && e.throughout == nil && e.watch == nil, "it goes with neither Not, Within, Throughout nor a watch")
-		index, began = o.startInvariant(e.subject, expression), o.in.run
-	})
-	during()
-	e.assert(call, func(o *op) {
-		o.require(o.in.run == began, "the game was restarted meanwhile")
-		seen := o.ask("invariants.report", args{"index": index, "stop": true})
+		// The compiler's errors would otherwise count as the game's.
+		if seen := o.ask("code.test", o.compile(e.subject.First(), expression)); seen.Code == "bad_expression" {
+			o.accept(seen)
+		}
+		id = args{"index": o.startInvariant(e.subject, expression)}
+		return request{op: "invariants.stop", args: id}
+	}, during, func(o *op) {
+		seen := o.ask("invariants.report", id)
 		if seen.Code == "not_found" {
 			o.fail(failure(ErrNotFound, "nothing matched on any frame"))
 		} else if failed := invariantFailure(seen, expression); failed != nil {

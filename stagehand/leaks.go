@@ -1,7 +1,6 @@
 package stagehand
 
 import (
-	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -17,14 +16,11 @@ const (
 	leakFrames = 2
 )
 
-func init() {
-	wordings["release_build"] = wording{ErrUnsupported, "", "a release build does not keep track of orphans", "use a debug export"}
-	wordings["no_leak_check"] = wording{ErrUnknown, "", "no leak check called {name} has been started", ""}
-}
-
 // Leaks compares a game's nodes with those at the start of a leak check. An
 // orphan is a node that is outside the tree and has not been freed.
 type Leaks struct {
+	// Since is the frame on which the check was started.
+	Since         int `json:"since_frame"`
 	NodesBefore   int `json:"nodes_before"`
 	NodesAfter    int `json:"nodes_after"`
 	OrphansBefore int `json:"orphans_before"`
@@ -65,25 +61,26 @@ func (l Leaks) String() string {
 }
 
 // StartLeakCheck notes the game's nodes under a name, for [Game.Leaks]. The game
-// keeps the latest 16 checks. It takes no frames.
+// keeps a client's latest 16 checks. It takes no frames.
 func (g *Game) StartLeakCheck(name string) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("StartLeakCheck(%q)", name), func(o *op) { o.must("leaks.start", args{"name": name}) })
 }
 
 // Leaks runs two frames, and returns the kinds of node that have grown in
-// number since [Game.StartLeakCheck].
+// number since [Game.StartLeakCheck]. A client of an attached game that has
+// started no check of that name gets the latest that another has.
 func (g *Game) Leaks(name string) (leaks Leaks) {
 	g.t.Helper()
 	g.do(fmt.Sprintf("Leaks(%q)", name), func(o *op) {
 		o.run(span{frames: leakFrames})
-		leaks = o.leaks(name)
+		leaks = o.leaks(args{"name": name})
 	})
 	return leaks
 }
 
-func (o *op) leaks(name string) (l Leaks) {
-	seen := o.must("leaks.compare", args{"name": name})
+func (o *op) leaks(check args) (l Leaks) {
+	seen := o.must("leaks.compare", check)
 	o.check(ErrInternal, variant.IntoPartial(seen.Value, &l))
 	for _, leak := range l.Leaked {
 		l.Count += leak.Count
@@ -99,30 +96,30 @@ func (o *op) leaks(name string) (l Leaks) {
 // the extra nodes are gone or the game's timeout has passed.
 func (e *Expectation) ToLeakNoNodes(during func()) {
 	e.subject.game.t.Helper()
-	const call = "ToLeakNoNodes()"
-	name := rand.Text()
-	e.assert(call, func(o *op) {
-		e.requireGame(o)
+	check := args{"name": rand.Text()}
+	e.around("ToLeakNoNodes()", func(o *op) request {
+		o.requireGame()
+		e.requirePlain(o)
 		o.require(during != nil, "there is no action to check")
-		o.must("leaks.start", args{"name": name})
-	})
-	during()
-	e.assert(call, func(o *op) {
-		o.deferred = append(o.deferred, func() { o.ask("leaks.stop", args{"name": name}) })
-		o.run(span{frames: leakFrames})
-		b := o.budgetOf(o.spanOf(*cmp.Or(e.within, o.game.timeout, &o.in.config.timeout)))
-		// A comparison walks the whole tree, so they are made further and further apart.
-		for gap := 1; ; gap = min(2*gap, frameRate/2) {
-			leaks := o.leaks(name)
-			if leaks.Count == 0 {
-				return
-			}
-			left := b.frames - (o.in.run.frame - b.firstFrame)
-			if left <= 0 || b.wall > 0 && time.Since(b.began) >= b.wall {
-				o.fail(failure(ErrAssertion, "%s leaked", plural(leaks.Count, "node has", "nodes have")).with("leaked", leaks.String()).
-					with("counts", fmt.Sprintf("%d nodes and %d orphans before, %d and %d after", leaks.NodesBefore, leaks.OrphansBefore, leaks.NodesAfter, leaks.OrphansAfter)))
-			}
-			o.run(span{frames: min(gap, left)})
+		o.must("leaks.start", check)
+		return request{op: "leaks.stop", args: check}
+	}, during, func(o *op) { o.awaitNoLeaks(check, e.within) })
+}
+
+func (o *op) awaitNoLeaks(check args, within *time.Duration) {
+	o.run(span{frames: leakFrames})
+	b := o.waitBudget(within)
+	// A comparison walks the whole tree, so they are made further and further apart.
+	for gap := 1; ; gap = min(2*gap, frameRate/2) {
+		leaks := o.leaks(check)
+		if leaks.Count == 0 {
+			return
 		}
-	})
+		left := b.frames - (o.in.run.frame - b.firstFrame)
+		if left <= 0 || b.wall > 0 && time.Since(b.began) >= b.wall {
+			o.fail(failure(ErrAssertion, "%s leaked", plural(leaks.Count, "node has", "nodes have")).with("leaked", leaks.String()).
+				with("counts", fmt.Sprintf("%d nodes and %d orphans before, %d and %d after", leaks.NodesBefore, leaks.OrphansBefore, leaks.NodesAfter, leaks.OrphansAfter)))
+		}
+		o.run(span{frames: min(gap, left)})
+	}
 }

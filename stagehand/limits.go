@@ -45,18 +45,13 @@ func (s Stats) named() map[string]float64 {
 	return map[string]float64{"min": s.Min, "max": s.Max, "mean": s.Mean, "median": s.Median, "p95": s.P95}
 }
 
-// compares says whether a comparison holds for two things in this order, as from [cmp.Compare].
-func compares(comparison string, order int) bool {
-	return strings.Contains(comparison, [...]string{"<", "=", ">"}[order+1])
-}
-
 func (l limit) judge(p Performance) (float64, *Error) {
 	stats, sampled := p.Monitors[l.monitor]
 	if !sampled {
 		return 0, failure(ErrInvalid, "the monitor %q was not sampled", l.monitor)
 	}
 	value := stats.named()[l.statistic]
-	if compares(l.comparison, cmp.Compare(value, l.threshold)) {
+	if order := [...]string{"<", "=", ">"}[1+cmp.Compare(value, l.threshold)]; strings.Contains(l.comparison, order) {
 		return value, nil
 	}
 	return value, failure(ErrAssertion, "%s(%s) is %s, want %s %s", l.statistic, l.monitor, figure(value), l.comparison, figure(l.threshold)).
@@ -84,8 +79,8 @@ func (p Performance) Check(limit string) (value float64, err error) {
 //		"p95(TIME_PROCESS) <= 16ms", "max(RENDER_TOTAL_DRAW_CALLS_IN_FRAME) < 200")
 func (e *Expectation) ToPerform(when Sampling, limits ...string) {
 	e.subject.game.t.Helper()
-	e.assert(fmt.Sprintf("ToPerform(%s)", suggest.Quoted(limits)), func(o *op) {
-		e.requireGame(o)
+	e.assertOnGame(fmt.Sprintf("ToPerform(%s)", suggest.Quoted(limits)), func(o *op) {
+		e.requirePlain(o)
 		o.require(e.within == nil, "the sampling says how long this takes, so Within does not apply")
 		var parsed []limit
 		var monitors []string
@@ -109,10 +104,4 @@ func (e *Expectation) ToPerform(when Sampling, limits ...string) {
 			o.fail(all.with("drawn by", strings.TrimSuffix(p.Environment.RenderMode+", "+p.Environment.Adapter, ", ")))
 		}
 	})
-}
-
-// requireGame is for an assertion that has no opposite, and is about no node.
-func (e *Expectation) requireGame(o *op) {
-	o.require(len(e.subject.parts) == 0 && e.watch == nil, "this assertion is about the whole game: start it with game.Expect()")
-	o.require(!e.negated && e.throughout == nil, "Not and Throughout do not apply to this assertion")
 }

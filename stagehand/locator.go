@@ -69,7 +69,6 @@ func (l *Locator) extend(verb, sel string, filter bool) *Locator {
 	next := l.then(fmt.Sprintf("%s(%.200q)", verb, sel), parts...)
 	next.selector = strings.TrimPrefix(l.selector+" >> "+sel, " >> ")
 	if syntax := (*selector.SyntaxError)(nil); errors.As(err, &syntax) {
-		l.game.t.Helper()
 		next.invalid = caused(ErrSelector, err)
 		if len(sel) <= 200 {
 			next.invalid.with("selector", sel+"\n"+strings.Repeat(" ", syntax.Column-1)+"^")
@@ -188,4 +187,13 @@ func (l *Locator) act(call string, body func(*op)) *Locator {
 func (o *op) own(l *Locator) *Locator {
 	o.require(l != nil && l.game.in == o.in, "the locator is nil, or belongs to another game")
 	return l
+}
+
+// mustOf is must for a locator that was passed as an argument, by which a failure is then explained.
+func (o *op) mustOf(l *Locator, name string) sight {
+	subject := o.locator
+	o.locator = o.own(l)
+	seen := o.must(name, l.query(nil))
+	o.locator = subject
+	return seen
 }

@@ -16,16 +16,13 @@ var maskColour = color.NRGBA{R: 254, G: 1, B: 253, A: 255}
 // match several nodes, and must match at least one.
 func Mask(nodes ...*Locator) MatchOption {
 	return func(o *op, m *match) {
-		subject := o.locator
 		for _, node := range nodes {
-			o.locator = o.own(node)
 			var areas []Rect2
-			o.check(ErrInternal, variant.Into(o.must("screen.areas", node.query(nil)).Value, &areas))
+			o.check(ErrInternal, variant.Into(o.mustOf(node, "screen.areas").Value, &areas))
 			for _, area := range areas {
 				m.masks = append(m.masks, pixelsOf(area))
 			}
 		}
-		o.locator = subject
 	}
 }
 

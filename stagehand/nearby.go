@@ -70,25 +70,23 @@ func (g *Game) Ray(from, to any, mask uint32, limit int) (hits Hits) {
 
 // place returns a point, or the query for the one node that a locator matches now.
 func (o *op) place(place any) any {
-	switch place := place.(type) {
-	case *Locator:
-		subject := o.locator
-		o.locator = o.own(place)
-		pinned := place.pinned(o.must("nodes.identify", place.query(nil)).Node)
-		o.locator = subject
-		return pinned.parts
-	case Value:
-		return o.place(place.variant)
-	case Vector2, Vector3:
-		sum := 0.0
-		for _, n := range numbersOf(place) {
-			sum += math.Abs(n)
-		}
-		o.require(sum <= math.MaxFloat32, "the place is not finite")
-		return place
+	if l, ok := place.(*Locator); ok {
+		return l.pinned(o.mustOf(l, "nodes.identify").Node).parts
 	}
-	o.require(false, "the place must be a Vector2, a Vector3 or a locator")
-	return nil
+	return o.point(place)
+}
+
+// point checks a place that is not a locator.
+func (o *op) point(place any) any {
+	if read, ok := place.(Value); ok {
+		place = read.variant
+	}
+	numbers := numbersOf(place)
+	o.require(numbers != nil, "the place must be a Vector2, a Vector3 or a locator")
+	for _, n := range numbers {
+		o.require(math.Abs(n) <= math.MaxFloat32, "the place is not finite")
+	}
+	return place
 }
 
 func (o *op) hits(seen sight) Hits {

@@ -173,10 +173,27 @@ func (o *op) ask(name string, arguments args) sight {
 }
 
 // must is ask for an operation that has to succeed now.
-func (o *op) must(name string, arguments args) sight {
-	seen := o.ask(name, arguments)
+func (o *op) must(name string, arguments args) sight { return o.accept(o.ask(name, arguments)) }
+
+// accept fails for a result that is not "ok".
+func (o *op) accept(seen sight) sight {
 	if seen.Code != "ok" {
 		o.fail(refusalFor(seen).failed)
 	}
 	return seen
+}
+
+// tidyUp makes a request outside any operation, if r can still take one. A
+// failure of it is left for the next operation to meet.
+func (in *Instance) tidyUp(r *run, req request) {
+	if !in.busy.TryLock() {
+		return
+	}
+	defer in.busy.Unlock()
+	if r.ended == nil && r.owed == 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		r.call(ctx, req)
+		r.resume()
+	}
 }

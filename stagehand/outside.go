@@ -8,6 +8,9 @@ import (
 	"time"
 )
 
+// maxRecorded is how many addresses, and how many alerts, the agent keeps.
+const maxRecorded = 10_000
+
 // SetDate moves the game's calendar and time zone, as if the player had set the
 // system clock. The ticks do not jump. It takes no frames.
 func (g *Game) SetDate(now time.Time) *Game {
@@ -92,6 +95,7 @@ func (e *Expectation) recorded(call, list, want string) {
 	e.assertOnGame(call, func(o *op) {
 		e.ofEvents().check(o, condition{"outside.recorded", args{"name": list}, fmt.Sprintf("%q", want), func(seen sight) claim {
 			found := slices.Contains(seen.Names, want)
+			o.require(found || !e.negated || len(seen.Names) < maxRecorded, "only the first 10,000 are kept, so it may have been a later one")
 			state := map[bool]string{true: "recorded", false: "not recorded"}[found]
 			return claim{found, state, func() *Error {
 				return failure(ErrAssertion, "it was %s", state).with("recorded", lastLines(strings.Join(seen.Names, "\n"), 10))

@@ -9,12 +9,6 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
-func init() {
-	wordings["nothing_in_3d"] = wording{ErrNotFound, "nothing to check", "there is no {detail} to check", ""}
-	wordings["no_3d_view"] = wording{ErrNotFound, "", "the game has no current 3D camera", ""}
-	wordings["no_debug_view"] = wording{ErrUnsupported, "", "the Compatibility renderer cannot draw the {detail} view", "run the game with the Forward+ or the Mobile renderer"}
-}
-
 // A Finding is what a look at a 3D scene found out about one node.
 type Finding struct {
 	Path     string  `json:"path"`

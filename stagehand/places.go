@@ -1,8 +1,6 @@
 package stagehand
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // Bounds returns the part of the node that is on screen, in the coordinates
 // that [Game.ClickAt] takes. It takes no frames.
@@ -48,22 +46,19 @@ func (e *Expectation) checkEither(o *op, name string, arguments args, yes, no st
 func (e *Expectation) ToBeNear(place any, distance float64) {
 	e.subject.game.t.Helper()
 	e.assertOnNode(fmt.Sprintf("ToBeNear(%s, %v)", showArguments(place), distance), func(o *op) {
-		arguments := args{"point": place}
-		switch place := place.(type) {
-		case *Locator:
-			o.other = o.own(place)
-			arguments = args{"other": place.parts}
-		case Value:
-			arguments["point"] = place.variant
-		case Vector2, Vector3:
-		default:
-			o.require(false, "the place must be a Vector2, a Vector3 or a locator")
+		o.require(distance >= 0, "the distance is negative, or not a number")
+		arguments := args{}
+		if other, ok := place.(*Locator); ok {
+			o.other = o.own(other)
+			arguments["other"] = other.parts
+		} else {
+			arguments["point"] = o.point(place)
 		}
 		e.check(o, condition{"places.distance", e.subject.query(arguments), fmt.Sprint("a distance of at most ", distance), func(seen sight) claim {
 			got := seen.Value.(float64)
 			state := map[bool]string{true: "near", false: "too far"}[got <= distance]
 			return claim{got <= distance, state, func() *Error {
-				return failure(ErrAssertion, "node is %s away, at %s", fmt.Sprintf("%.6g", got), seen.Detail)
+				return failure(ErrAssertion, "node is %.6g away, at %s", got, seen.Detail)
 			}}
 		}})
 	})

@@ -17,11 +17,6 @@ const (
 	maxTallied = 15
 )
 
-func init() {
-	wordings["no_snapshot"] = wording{ErrInvalid, "", "there is no snapshot to compare with", "take one of the same selector first"}
-	wordings["threaded_physics"] = wording{ErrUnsupported, "", "the game runs its physics on a separate thread, which cannot be asked between ticks", ""}
-}
-
 // A NodeState is a node's path, class and values. A node in 2D or 3D has the
 // values global_position, global_rotation and visible_in_tree, and a body its
 // velocity or linear_velocity. A Control has global_position, size and
@@ -128,7 +123,8 @@ func (g *Game) Changes(limit int) Changes {
 
 // Changes compares the matching nodes with the last Snapshot or Changes of the
 // same selector, listed there or not. Each list has at most limit entries. The
-// game remembers the latest eight selectors. It takes no frames.
+// game remembers a client's latest eight selectors; one that has no snapshot of
+// its own gets the latest that another took. It takes no frames.
 func (l *Locator) Changes(limit int) (c Changes) {
 	l.game.t.Helper()
 	l.do(fmt.Sprintf("Changes(%d)", limit), func(o *op) {

@@ -84,30 +84,25 @@ func (e *Expectation) ToHaveScene(path string) {
 }
 
 // ToHaveLogged asserts that the game has printed, at any time since its start,
-// something that matches a regular expression.
+// something that matches a regular expression. With Not, it fails if some of
+// that is no longer kept: see [Game.Log].
 func (e *Expectation) ToHaveLogged(expression string) {
 	e.subject.game.t.Helper()
 	e.assertOnGame(fmt.Sprintf("ToHaveLogged(%q)", expression), func(o *op) {
 		pattern, err := regexp.Compile(expression)
 		o.check(ErrInvalid, err)
 		j := &o.in.run.journal
-		checked, found := 0, false
-		e.ofEvents().check(o, condition{"watch.printed", nil, "a line that matches", func(sight) claim {
+		checked, found, missed := 0, false, false
+		e.ofEvents().check(o, condition{"watch.printed", nil, "a line that matches", func(seen sight) claim {
+			missed = missed || j.forgotten > checked
 			fresh := j.lines[max(0, checked-j.forgotten):]
 			found = found || slices.ContainsFunc(fresh, func(line enginelog.Entry) bool { return pattern.MatchString(line.Text) })
 			checked = j.forgotten + len(j.lines)
+			o.require(found || !e.negated || !missed && seen.Count <= checked, "some of what the game printed is no longer kept, so it may have been among that")
 			state := map[bool]string{true: "logged", false: "not logged"}[found]
 			return claim{found, state, func() *Error {
 				return failure(ErrAssertion, "it was %s", state).with("last lines", lastLines(strings.Join(textsOf(j.lines), "\n"), 10))
 			}}
 		}})
-	})
-}
-
-func (e *Expectation) assertOnGame(call string, body func(*op)) {
-	e.subject.game.t.Helper()
-	e.assert(call, func(o *op) {
-		o.require(o.locator == nil && e.watch == nil, "this assertion is about the whole game: start it with game.Expect()")
-		body(o)
 	})
 }

@@ -3,6 +3,7 @@ package stagehand_test
 import (
 	"math"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 
@@ -75,4 +76,37 @@ func TestUnderstandingAReleaseExport(t *testing.T) {
 	clip := game.StartDashcam(Dashcam{}).Step(2).Clip()
 	_, err := clip.Picture(clip.Last())
 	assert.NoError(t, err)
+}
+
+func TestClientsKeepTheirOwnBaselinesAndWatches(t *testing.T) {
+	t.Parallel()
+	env := []string{enabled, anyPort, unsafe, "STAGEHAND_AUTH_TOKEN=" + secret}
+	game := startByHand(t, builtWithAddon(t), godotproc.Config{Display: godotproc.Headless, Env: env}).awaitPort()
+	first, second := connect(t, game.addr), connect(t, game.addr)
+	start := func(g *Game, _ *Locator) { g.StartLeakCheck("level").Snapshot(Listing{}) }
+	grewBy := func(nodes int) func(*Game, *Locator) {
+		return func(g *Game, _ *Locator) {
+			assert.Equal(t, nodes, g.Leaks("level").Count)
+			assert.Equal(t, nodes, g.Changes(0).AddedCount)
+		}
+	}
+	play(t, first, start)
+	play(t, first, func(_ *Game, main *Locator) { main.Call("add_polygons", 2) })
+	play(t, second, start)
+	play(t, first, func(_ *Game, main *Locator) { main.Call("add_polygons", 1) })
+	play(t, connect(t, game.addr), grewBy(1)) // As a command does, which has none of its own.
+	play(t, first, grewBy(3))
+	play(t, second, grewBy(1))
+
+	play(t, first, func(g *Game, _ *Locator) {
+		for i := range 16 {
+			g.StartLeakCheck(strconv.Itoa(i))
+		}
+	})
+	play(t, second, start)
+	failure(t, first.Try(t.Context(), func(g *Game) { g.Leaks("level") }), ErrUnknown, "latest 16")
+
+	play(t, second, func(_ *Game, main *Locator) { main.Watch("renamed") })
+	require.NoError(t, second.Close())
+	play(t, first, func(_ *Game, main *Locator) { main.Expect().ToSatisfy("renamed.get_connections().is_empty()") })
 }

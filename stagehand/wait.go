@@ -50,6 +50,11 @@ func (o *op) budgetOf(s span) *budget {
 	return &budget{s, o.in.run.frame, time.Now(), s.frames}
 }
 
+// waitBudget is that of a wait: within, or else the timeout of the handle or the game.
+func (o *op) waitBudget(within *time.Duration) *budget {
+	return o.budgetOf(o.spanOf(*cmp.Or(within, o.game.timeout, &o.in.config.timeout)))
+}
+
 // advance runs frames until the result of req's operation changes, and returns
 // that result. It returns false if the budget was already spent.
 func (o *op) advance(b *budget, req request) (sight, bool) {
@@ -130,7 +135,7 @@ func (o *op) verdictOn(w *wait, seen sight) verdict {
 // and the change is judged here, so the game stops on the exact frame.
 func (o *op) await(w wait) sight {
 	seen := o.ask(w.op, w.args)
-	b := o.budgetOf(o.spanOf(*cmp.Or(w.within, o.game.timeout, &o.in.config.timeout)))
+	b := o.waitBudget(w.within)
 	if w.within == nil {
 		// Threads, sockets and files run on the wall clock, and get time to finish.
 		b.pacedFrom = b.frames - b.frames/3
@@ -160,6 +165,18 @@ func (o *op) await(w wait) sight {
 			o.fail(v.failed().with("awaited", w.awaited).with("waited", past.describe(b.firstFrame, v.state)))
 		}
 	}
+}
+
+// poll is await for a condition that may not come about. It advances frames, for
+// at most d, until done accepts the result of one of the agent's operations.
+func (o *op) poll(name string, arguments args, d time.Duration, done func(sight) bool) bool {
+	seen, b := o.ask(name, arguments), o.budgetOf(o.spanOf(d))
+	for more := true; more; seen, more = o.advance(b, request{op: name, args: arguments}) {
+		if done(seen) {
+			return true
+		}
+	}
+	return false
 }
 
 // note keeps the history of a wait that ended well for the trace.

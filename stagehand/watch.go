@@ -21,10 +21,12 @@ type Watch struct {
 // An Event is one thing that a [Watch] saw.
 type Event struct {
 	Frame int
-	// Args are a signal's arguments. For a sound they are its file (or else the
-	// name of its player), that player, and every file that it may have been. For an animation they are its name and
-	// the node that plays it. For a property they are its new value and its node. For
-	// a condition they are whether it now holds, the node, and the property's value.
+	// Args depend on what is watched:
+	//   - a signal: its arguments;
+	//   - a sound: its file or else the name of its player, that player, and every file that it may have been;
+	//   - an animation: its name and the node that plays it;
+	//   - a property: its new value and its node;
+	//   - a condition: whether it now holds, the node, and the property's value.
 	Args []Value
 }
 
@@ -50,6 +52,9 @@ func (l *Locator) WatchCondition(condition string) *Watch {
 	return l.follow(fmt.Sprintf("WatchCondition(%.200q)", condition), func(o *op) conditions.Condition {
 		c, err := conditions.Parse(condition)
 		o.check(ErrInvalid, err)
+		if n, isWhole := conditions.Whole(condition); isWhole {
+			c.Wanted = n
+		}
 		return c
 	})
 }
@@ -62,12 +67,6 @@ func (l *Locator) follow(call string, what func(*op) conditions.Condition) (w *W
 		w.subject = l.then(call)
 	})
 	return w
-}
-
-func init() {
-	wordings["no_watch"] = wording{ErrInvalid, "", "there is no such watch: it was stopped, or never started", ""}
-	wordings["too_many_watches"] = wording{ErrInvalid, "", "64 properties are being watched, which is the limit", "stop a watch"}
-	wordings["too_many_nodes"] = wording{ErrInvalid, "", "{detail} nodes match, and a watch follows at most 1,000", "narrow the selector"}
 }
 
 // Watch collects the emissions of one of the node's signals. It first advances
@@ -102,19 +101,23 @@ func (o *op) watch(l *Locator, what args) *Watch {
 	return &Watch{subject: l, run: o.in.run, id: args{"id": id}}
 }
 
-func (w *Watch) ask(o *op) sight {
+func (w *Watch) ask(o *op) (events int) {
 	o.require(w.run == o.in.run, "the watch ended when the game was restarted")
-	seen := o.ask("watch.count", w.id)
-	if seen.Code != "ok" && seen.Code != "not_found" { // A node may yet come to match.
-		o.fail(refusalFor(seen).failed)
+	return o.eventsIn(o.ask("watch.count", w.id))
+}
+
+// eventsIn reads the result of watch.count.
+func (o *op) eventsIn(seen sight) int {
+	if seen.Code == "not_found" { // A node may yet come to match.
+		return 0
 	}
-	return seen
+	return o.accept(seen).Count
 }
 
 // Count returns how many events there have been. It takes no frames.
 func (w *Watch) Count() (n int) {
 	w.subject.game.t.Helper()
-	w.subject.do("Count()", func(o *op) { n = w.ask(o).Count })
+	w.subject.do("Count()", func(o *op) { n = w.ask(o) })
 	return n
 }
 
@@ -153,7 +156,7 @@ func (w *Watch) ID() int { return int(w.id["id"].(int64)) }
 // WatchByID returns a watch that was made through another handle on the game,
 // such as that of an earlier Try. It does not touch the game.
 func (g *Game) WatchByID(id int) *Watch {
-	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id), "asked": true}}
+	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id)}}
 }
 
 // AwaitEvent advances frames, for at most d, until w has seen an event, and
@@ -163,14 +166,19 @@ func (g *Game) AwaitEvent(w *Watch, d time.Duration) (events []Event) {
 	g.t.Helper()
 	g.do(fmt.Sprintf("AwaitEvent(%v, %v)", w.subject, d), func(o *op) {
 		w.ask(o)
-		o.poll("watch.count", w.id, d, func(seen sight) bool { return seen.Count > 0 })
+		o.poll("watch.count", w.id, d, func(seen sight) bool { return o.eventsIn(seen) > 0 })
 		events = append(events, w.fetch(o)...)
 	})
 	return events
 }
 
-// StopWatch ends a watch, which would otherwise last as long as the game.
+// StopWatch ends a watch, which would otherwise last as long as the game, or
+// the link to an attached one. It takes no frames.
 func (g *Game) StopWatch(w *Watch) {
 	g.t.Helper()
-	g.do(fmt.Sprintf("StopWatch(%v)", w.subject), func(o *op) { o.must("watch.stop", w.id) })
+	g.do(fmt.Sprintf("StopWatch(%v)", w.subject), func(o *op) {
+		if o.own(w.subject); w.run == o.in.run { // After a restart, its id may be another watch's.
+			o.must("watch.stop", w.id)
+		}
+	})
 }

@@ -22,7 +22,7 @@ func (w *Watch) Expect() *Expectation {
 // arguments, compared as by [Expectation.ToHaveProperty].
 func (e *Expectation) ToHaveSeen(arguments ...any) {
 	e.subject.game.t.Helper()
-	e.assert(fmt.Sprintf("ToHaveSeen(%s)", showArguments(arguments...)), func(o *op) {
+	e.finish(fmt.Sprintf("ToHaveSeen(%s)", showArguments(arguments...)), func(o *op) {
 		o.require(e.watch != nil, "this assertion is about a watch: start it with Watch")
 		e.watch.ask(o)
 		e.awaitEvent(o, e.watch, "an event with the arguments ("+showArguments(arguments...)+")", func(event Event) bool {
@@ -36,14 +36,24 @@ func (e *Expectation) ToHaveSeen(arguments ...any) {
 	})
 }
 
+func (e *Expectation) countEvents(o *op, n int) {
+	e.watch.ask(o)
+	e.check(o, condition{"watch.count", e.watch.id, eventCount(n), func(seen sight) claim {
+		got := eventCount(seen.Count)
+		return claim{seen.Count == n, got, func() *Error {
+			return failure(ErrAssertion, "there have been %s, %s", got, e.want(eventCount(n))).with("seen", listEvents(e.watch.fetch(o)))
+		}}
+	}})
+}
+
 func (e *Expectation) awaitEvent(o *op, w *Watch, wanted string, fits func(Event) bool) {
 	checked, found := 0, false
 	e.ofEvents().check(o, condition{"watch.count", w.id, wanted, func(seen sight) claim {
 		for events := w.fetch(o); checked < len(events); checked++ {
 			found = found || fits(events[checked])
 		}
-		o.require(found || seen.Count <= maxEvents, "there have been %s, and only the first 10,000 are kept to be checked", times(seen.Count))
-		return claim{found, times(seen.Count), func() *Error {
+		o.require(found || seen.Count <= maxEvents, "there have been %s, and only the first 10,000 are kept to be checked", eventCount(seen.Count))
+		return claim{found, eventCount(seen.Count), func() *Error {
 			failed := failure(ErrAssertion, "there has not been %s", wanted)
 			if found {
 				failed = failure(ErrAssertion, "there has been %s", wanted)
@@ -66,15 +76,10 @@ func listEvents(events []Event) string {
 func (e *Expectation) during(call, kind, name, wanted string, action func(), fits func(Event) bool) {
 	e.subject.game.t.Helper()
 	var w *Watch
-	e.assert(call, func(o *op) { w = o.watch(o.awaitOne(e.subject), args{"kind": kind, "name": name}) })
-	if action != nil {
-		action()
-	}
-	e.assert(call, func(o *op) {
-		w.ask(o)
-		o.deferred = append(o.deferred, func() { o.ask("watch.stop", w.id) })
-		e.awaitEvent(o, w, wanted, fits)
-	})
+	e.around(call, func(o *op) request {
+		w = o.watch(o.awaitOne(e.subject), args{"kind": kind, "name": name})
+		return request{op: "watch.stop", args: w.id}
+	}, action, func(o *op) { e.awaitEvent(o, w, wanted, fits) })
 }
 
 // ToEmit asserts that the node emits a signal while during runs, or in the wait
@@ -125,4 +130,4 @@ func (e *Expectation) ofEvents() *Expectation {
 	return &adapted
 }
 
-func times(n int) string { return plural(n, "event", "events") }
+func eventCount(n int) string { return plural(n, "event", "events") }

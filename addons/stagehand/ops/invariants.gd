@@ -53,13 +53,17 @@ static func start(args: Dictionary) -> Dictionary:
 	return { "code": "ok", "count": _own().size() - 1 }
 
 
-## With "stop", also ends the checks: freeing an invariant disconnects it.
 static func report(args: Dictionary) -> Dictionary:
 	var invariant: Invariant = _own()[args.index]
 	invariant.check()
-	if args.stop:
-		_own()[args.index] = null
 	return invariant.result
+
+
+## Freeing an invariant disconnects it.
+static func stop(args: Dictionary) -> Dictionary:
+	if args.index < _own().size():
+		_own()[args.index] = null
+	return { "code": "ok" }
 
 
 static func _own() -> Array:

@@ -4,19 +4,22 @@ extends RefCounted
 ## Nodes are counted by kind, so a scene that was loaded again has leaked nothing, and one
 ## node that was freed does not hide another that was not.
 
+const Clock := preload("../core/clock.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
+const Baselines := preload("../world/baselines.gd")
 
 const MAX_CHECKS := 16
 const MAX_EXAMPLES := 3
 
-static var _checks := {}
+static var _checks := Baselines.new(MAX_CHECKS)
 
 
 class Tally:
 	## For each kind, the path of each of its nodes by id.
 	var kinds := {}
 	var total := 0
+	var frame := Clock.frame
 
 	func add(node: Node, above: String) -> void:
 		if node.is_queued_for_deletion():
@@ -51,22 +54,20 @@ class Tally:
 static func start(args: Dictionary) -> Dictionary:
 	if not OS.is_debug_build():
 		return { "code": "release_build" }
-	if _checks.size() >= MAX_CHECKS and not _checks.has(args.name):
-		_checks.erase(_checks.keys()[0])
-	_checks[args.name] = _take()
+	_checks.keep(args.name, _take())
 	return { "code": "ok" }
 
 
 static func compare(args: Dictionary) -> Dictionary:
-	if not _checks.has(args.name):
+	if _checks.find(args.name) == null:
 		return { "code": "no_leak_check", "detail": args.name, "names": _checks.keys() }
-	var before: Array[Tally] = _checks[args.name]
+	var before: Array[Tally] = _checks.find(args.name)
 	var now := _take()
 	var leaked := now[0].growth(before[0], false) + now[1].growth(before[1], true)
 	if not _can_list_orphans() and now[1].total > before[1].total:
 		leaked.append({ "class": "Node", "orphan": true, "count": now[1].total - before[1].total })
 	return { "code": "ok", "value": {
-		"nodes_before": before[0].total, "nodes_after": now[0].total,
+		"since_frame": before[0].frame, "nodes_before": before[0].total, "nodes_after": now[0].total,
 		"orphans_before": before[1].total, "orphans_after": now[1].total, "leaked": leaked,
 	} }
 

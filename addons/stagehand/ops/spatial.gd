@@ -5,6 +5,7 @@ const Clock := preload("../core/clock.gd")
 const Bounds := preload("../tree/bounds.gd")
 const Query := preload("../tree/query.gd")
 const Shown := preload("../tree/shown.gd")
+const Baselines := preload("../world/baselines.gd")
 const Shapes := preload("../world/shapes.gd")
 const State := preload("../world/state.gd")
 
@@ -14,7 +15,7 @@ const MAX_MEASURED := 64
 const MAX_CAMERAS := 8
 
 ## The latest snapshot of each query.
-static var _snapshots := {}
+static var _snapshots := Baselines.new(MAX_SNAPSHOTS)
 
 
 class Snapshot:
@@ -33,7 +34,8 @@ static func snapshot(args: Dictionary) -> Dictionary:
 	var checked := State.check(nodes, args.properties)
 	if checked.code != "ok":
 		return checked
-	var taken := _keep(args.query, Snapshot.new(nodes, args.properties))
+	var taken := Snapshot.new(nodes, args.properties)
+	_snapshots.keep(args.query, taken)
 	var listed: Array = nodes.slice(args.offset, args.offset + args.limit).map(func(node: Node) -> Dictionary:
 		return taken.states[node.get_instance_id()].merged(_extent(node)))
 	return { "code": "ok", "value": { "frame": taken.frame, "count": nodes.size(), "nodes": listed }.merged(_summary(nodes, taken)) }
@@ -41,10 +43,11 @@ static func snapshot(args: Dictionary) -> Dictionary:
 
 ## Compares with the last snapshot of the same query, and takes its place.
 static func changes(args: Dictionary) -> Dictionary:
-	var before: Snapshot = _snapshots.get(args.query)
+	var before: Snapshot = _snapshots.find(args.query)
 	if before == null:
 		return { "code": "no_snapshot" }
-	var now := _keep(args.query, Snapshot.new(State.select(args.query), before.properties))
+	var now := Snapshot.new(State.select(args.query), before.properties)
+	_snapshots.keep(args.query, now)
 	var lists := { "added": [], "removed": [], "changed": [] }
 	for id: int in now.states:
 		if not before.states.has(id):
@@ -133,13 +136,6 @@ static func ray(args: Dictionary) -> Dictionary:
 		query.exclude = passed
 		hit = space.intersect_ray(query)
 	return { "code": "ok", "value": { "count": hits.size(), "hits": hits.values().slice(0, args.limit), "cut_short": not hit.is_empty() } }
-
-
-static func _keep(query: Array, taken: Snapshot) -> Snapshot:
-	if not _snapshots.erase(query) and _snapshots.size() >= MAX_SNAPSHOTS:
-		_snapshots.erase(_snapshots.keys()[0])
-	_snapshots[query] = taken
-	return taken
 
 
 static func _summary(nodes: Array, taken: Snapshot) -> Dictionary:

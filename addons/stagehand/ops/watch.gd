@@ -15,7 +15,6 @@ const MAX_KEPT := 10000
 ## The most watches of properties at once, as each costs time on every frame.
 const MAX_FOLLOWERS := 64
 
-static var _watches := {}
 static var _last_id := 0
 
 
@@ -26,7 +25,6 @@ class Watch:
 	var count := 0
 	var events: Array[Dictionary] = []
 	var scope: Node
-	var client := Client.memory
 	## Looks for what has no signal to announce it.
 	var poll: Callable
 	## What each node was playing at the end of the last frame.
@@ -115,7 +113,7 @@ static func start(args: Dictionary) -> Dictionary:
 
 ## Starts a watch of a property, or of a condition on one, in every node that matches.
 static func _follow(args: Dictionary) -> Dictionary:
-	if _watches.values().filter(func(other: Watch) -> bool: return other.follower != null).size() >= MAX_FOLLOWERS:
+	if _own().values().filter(func(other: Watch) -> bool: return other.follower != null).size() >= MAX_FOLLOWERS:
 		return { "code": "too_many_watches" }
 	var watch := Watch.new()
 	watch.follower = Loader.module("world/follower").new(args, watch.hear)
@@ -129,7 +127,7 @@ static func _follow(args: Dictionary) -> Dictionary:
 
 
 static func count(args: Dictionary) -> Dictionary:
-	var watch: Watch = _watches.get(args.id)
+	var watch: Watch = _own().get(args.id)
 	if watch == null:
 		return { "code": "no_watch" }
 	if watch.poll.is_valid():
@@ -138,25 +136,29 @@ static func count(args: Dictionary) -> Dictionary:
 
 
 static func events(args: Dictionary) -> Dictionary:
-	return { "code": "ok", "value": _watches[args.id].events.slice(args.from) if _watches.has(args.id) else [] }
+	return { "code": "ok", "value": _own()[args.id].events.slice(args.from) if _own().has(args.id) else [] }
 
 
 ## Freeing a watch disconnects it.
 static func stop(args: Dictionary) -> Dictionary:
-	# Ids are small, so a client may name another's by mistake.
-	if not args.has("asked") or _watches.has(args.id) and is_same(_watches[args.id].client, Client.memory):
-		_watches.erase(args.id)
+	_own().erase(args.id)
 	return { "code": "ok" }
 
 
-## Reports a number that changes whenever the game may have printed.
+## Reports how many lines the game has printed. Where they are not counted, the result changes
+## on every frame instead.
 static func printed(_args: Dictionary) -> Dictionary:
-	return { "code": "ok", "count": Journal.line_count if Journal.is_listening() else Clock.frame }
+	return { "code": "ok", "count": Journal.line_count, "value": 0 if Journal.is_listening() else Clock.frame }
+
+
+## A client's watches are its alone, and end with it.
+static func _own() -> Dictionary:
+	return Client.memory.get_or_add("watches", {})
 
 
 static func _add(watch: Watch) -> Dictionary:
 	_last_id += 1
-	_watches[_last_id] = watch
+	_own()[_last_id] = watch
 	return { "code": "ok", "value": _last_id }
 
 

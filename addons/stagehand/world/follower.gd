@@ -56,11 +56,11 @@ func _holds(value: Variant) -> bool:
 		value = State.brief(value) if typeof(value) == TYPE_OBJECT else str(value)
 	if value == null or wanted == null:
 		return comparison == ("==" if value == null and wanted == null else "!=")
-	if (value is int or value is float) and wanted is float:
+	if (value is int or value is float) and (wanted is int or wanted is float):
 		if is_nan(value):
 			return comparison == "!="
-		# The engine holds many fractions as float32.
-		var is_equal: bool = value == wanted or value != floorf(value) and value == PackedFloat32Array([wanted])[0]
+		# Two ints compare exactly. The engine holds many fractions as float32.
+		var is_equal: bool = value == wanted or value is float and value != floorf(value) and value == PackedFloat32Array([wanted])[0]
 		var order := "=" if is_equal else "<" if value < wanted else ">"
 		return order != "=" if comparison == "!=" else order in comparison
 	if typeof(value) != typeof(wanted):
