@@ -164,24 +164,40 @@ func (x *explorer) run(o *op) *explore.Finding {
 
 // shrink returns nil for a hang that was only slow work, or a busy machine.
 func (x *explorer) shrink(found explore.Finding, start explore.Start) *explore.Finding {
-	again := func(f explore.Finding) *explore.Finding {
-		if repeated, _ := explore.Replay(f.Steps, start); repeated != nil && repeated.Key == f.Key {
-			return repeated
-		}
-		return nil // After an error, the next search fails with it.
+	patiently := func(steps []explore.Played) (*explore.Finding, error) {
+		defer func(hasty time.Duration) { x.hangTimeout = hasty }(x.hangTimeout)
+		x.hangTimeout = x.launched.hangTimeout
+		return start.Replay(steps)
 	}
-	doubtful := errors.Is(found.Err, ErrHang) && x.hangTimeout < x.launched.hangTimeout
-	if doubtful && again(found) == nil {
+	replay := func(steps []explore.Played) (*explore.Finding, error) {
+		got, err := start.Replay(steps)
+		if got != nil && got.Key != found.Key && x.isDoubtful(got) { // It may not have got as far as the fault.
+			return patiently(steps)
+		}
+		return got, err
+	}
+	// After an error, the next search fails with it.
+	same := func(got *explore.Finding, _ error) *explore.Finding {
+		if got != nil && got.Key == found.Key {
+			return got
+		}
+		return nil
+	}
+	if x.isDoubtful(&found) && same(replay(found.Steps)) == nil {
 		return nil
 	}
 	x.report.Shrinking = true
 	x.progress(x.report)
-	shrunk, _ := explore.Shrink(found, start) // After an error, the longer steps still show the fault.
-	if !doubtful {
-		return &shrunk
+	shrunk, _ := explore.Shrink(found, replay) // After an error, the longer steps still show the fault.
+	if x.isDoubtful(&found) {
+		return same(patiently(shrunk.Steps))
 	}
-	x.hangTimeout = x.launched.hangTimeout
-	return again(shrunk)
+	return &shrunk
+}
+
+// isDoubtful reports whether a finding is a hang that was not given the whole HangTimeout.
+func (x *explorer) isDoubtful(found *explore.Finding) bool {
+	return errors.Is(found.Err, ErrHang) && x.hangTimeout < x.launched.hangTimeout
 }
 
 func (x *explorer) newSearch(o *op, start explore.Start) *explore.Search {

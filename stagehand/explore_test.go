@@ -128,6 +128,14 @@ func TestSlowWorkIsNoHang(t *testing.T) {
 	assert.Equal(t, 2, starts, "it took the work for a hang at first")
 }
 
+// Only the shortest way to the hang has slow work on it, as any way may on a busy machine.
+func TestSlowWorkKeepsNoStepInAHang(t *testing.T) {
+	t.Parallel()
+	game := headless(t, "planted", Args("hang", "stall"), HangTimeout(3*time.Second))
+	failed := fails(t, game, ErrHang, func(g *Game) { g.Explore(Avoid("text=Play", "text=Credits", "text=Quit")) }, "_set_volume")
+	assert.Equal(t, "game.Find(\"text=Options\").Click()\ngame.Find(\"name:Volume\").SlideTo(0)", stepsOf(t, failed))
+}
+
 func TestExploreRefuses(t *testing.T) {
 	t.Parallel()
 	game := headless(t, "planted")

@@ -60,7 +60,7 @@ func TestASearchGoesDeepAndItsStepsShrink(t *testing.T) {
 		same, _ := again.Run()
 		assert.Equal(t, found, same)
 		games = 0
-		shrunk, err := Shrink(*found, start)
+		shrunk, err := Shrink(*found, Start(start).Replay)
 		require.NoError(t, err)
 		assert.Len(t, shrunk.Steps, depth+2, "seed %d", seed)
 		assert.Less(t, games, 40)
@@ -100,9 +100,9 @@ func TestShrinkingKeepsTheFaultAndMergesTime(t *testing.T) {
 		steps[i].Step = Step{Verb: Action, Target: "jump", Frames: 30}
 	}
 	steps[31].Step, steps[32].Step = Step{Verb: Key, Target: "Enter"}, Step{Verb: Action, Target: "other"}
-	found, err := Replay(steps, start)
+	found, err := Start(start).Replay(steps)
 	require.NoError(t, err)
-	shrunk, err := Shrink(*found, start)
+	shrunk, err := Shrink(*found, Start(start).Replay)
 	require.NoError(t, err)
 	assert.Equal(t, "fuse", shrunk.Key)
 	require.Len(t, shrunk.Steps, 1)
@@ -115,9 +115,9 @@ func TestShrinkingIsBounded(t *testing.T) {
 	for i := range steps {
 		steps[i].Step = Step{Verb: Click, Target: fmt.Sprint(i)}
 	}
-	shrunk, err := Shrink(Finding{Fault{Key: "never again"}, steps}, func() (Game, Outcome, error) {
+	shrunk, err := Shrink(Finding{Fault{Key: "never again"}, steps}, func([]Played) (*Finding, error) {
 		games++
-		return &maze{depth: 1}, Outcome{}, nil
+		return nil, nil
 	})
 	require.NoError(t, err)
 	assert.Equal(t, steps, shrunk.Steps)

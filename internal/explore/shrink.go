@@ -14,7 +14,7 @@ const (
 )
 
 type shrinker struct {
-	start  Start
+	replay func([]Played) (*Finding, error)
 	best   Finding
 	tried  map[string]bool
 	frames int
@@ -22,10 +22,10 @@ type shrinker struct {
 }
 
 // Shrink returns fewer and shorter steps that end in the same fault. Each try
-// needs a fresh game, so the likeliest come first. With an error, the finding
-// is the best so far.
-func Shrink(found Finding, start Start) (Finding, error) {
-	s := &shrinker{start: start, best: found, tried: map[string]bool{}}
+// is a call of replay, which needs a fresh game, so the likeliest come first.
+// With an error, the finding is the best so far.
+func Shrink(found Finding, replay func([]Played) (*Finding, error)) (Finding, error) {
+	s := &shrinker{replay: replay, best: found, tried: map[string]bool{}}
 	s.guess()
 	s.delete()
 	for before := len(s.best.Steps) + 1; len(s.best.Steps) < before; {
@@ -41,7 +41,7 @@ func Shrink(found Finding, start Start) (Finding, error) {
 
 // Replay plays steps in a fresh game, as far as the first fault, and leaves out
 // those that are not on offer. It returns nil if there is no fault.
-func Replay(steps []Played, start Start) (*Finding, error) {
+func (start Start) Replay(steps []Played) (*Finding, error) {
 	game, outcome, err := start()
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func (s *shrinker) try(steps []Played) bool {
 	s.tried[name] = true
 	s.frames += framesOf(steps)
 	var found *Finding
-	if found, s.err = Replay(steps, s.start); found == nil || found.Key != s.best.Key {
+	if found, s.err = s.replay(steps); found == nil || found.Key != s.best.Key {
 		return false
 	}
 	s.best = *found

@@ -40,6 +40,8 @@ func _options() -> void:
 	_add(quality, "Quality")
 	var volume := HSlider.new()
 	volume.value = 50
+	if "stall" in _bugs:
+		volume.value_changed.connect(_load_silence, CONNECT_ONE_SHOT)
 	volume.value_changed.connect(_set_volume)
 	_add(volume, "Volume")
 
@@ -47,6 +49,10 @@ func _options() -> void:
 func _set_quality(index: int) -> void:
 	if index == 2 and "crash" in _bugs:
 		OS.crash("there is no such quality")
+
+
+func _load_silence(volume: float) -> void:
+	if volume == 0.0: OS.call("delay_msec", 1200)
 
 
 func _set_volume(volume: float) -> void:
