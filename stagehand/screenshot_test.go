@@ -31,7 +31,7 @@ func TestScreenshotShowsTheLatestChange(t *testing.T) {
 
 func TestCheapFramesChangeNothing(t *testing.T) {
 	t.Parallel()
-	for _, scene := range []string{"notifiers", "particles", "bouncing", "particles_3d", "shader_time", "painting", "split_screen"} {
+	for _, scene := range []string{"notifiers", "particles", "bouncing", "particles_3d", "reflection", "shader_time", "painting", "split_screen"} {
 		t.Run(scene, func(t *testing.T) {
 			t.Parallel()
 			play := func(opts ...Option) (*Game, *Locator) {

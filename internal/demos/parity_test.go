@@ -19,7 +19,7 @@ const everyNode = `str(find_children("*", "", true, false).map(func(n): return [
 func TestCheapFramesMatchFullDrawingElsewhere(t *testing.T) {
 	t.Parallel()
 	for name := range strings.FieldsSeq(`2d/pong 2d/finite_state_machine 2d/role_playing_game 2d/navigation_astar 2d/particles
-		3d/platformer 3d/kinematic_character gui/control_gallery gui/input_mapping gui/translation gui/drag_and_drop gui/regex gui/gd_paint
+		3d/platformer 3d/decals 3d/kinematic_character gui/control_gallery gui/input_mapping gui/translation gui/drag_and_drop gui/regex gui/gd_paint
 		loading/serialization misc/pause`) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -31,9 +31,7 @@ func TestCheapFramesMatchFullDrawingElsewhere(t *testing.T) {
 				require.Equal(t, full.Step(1).Eval(everyNode).String(), cheap.Step(1).Eval(everyNode).String(), "frame %d", frame)
 			}
 			want, got := full.Screenshot(), cheap.Screenshot()
-			// A reflection probe keeps what it saw when it was first drawn, which here is at the screenshot.
-			reflections := visual.MaxDistance(map[string]int{"3d/platformer": 64}[name])
-			if diff := visual.Compare(want, got, reflections); !assert.True(t, diff.Match(), diff.String()) {
+			if diff := visual.Compare(want, got); !assert.True(t, diff.Match(), diff.String()) {
 				dir := stagehand.ArtifactDir(t)
 				require.NoError(t, errors.Join(visual.Save(filepath.Join(dir, "full.png"), want), visual.Save(filepath.Join(dir, "cheap.png"), got)))
 			}

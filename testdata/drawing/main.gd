@@ -91,6 +91,28 @@ func particles_3d() -> void:
 	movers.append(emitter)
 
 
+## The ball goes on showing the box where it was when the probe was first seen.
+func reflection() -> void:
+	notifiers()
+	var ball := MeshInstance3D.new()
+	ball.mesh = SphereMesh.new()
+	ball.material_override = StandardMaterial3D.new()
+	ball.material_override.metallic = 1.0
+	ball.material_override.roughness = 0.0
+	ball.position.z = 3
+	add_child(ball)
+	var box := MeshInstance3D.new()
+	box.mesh = BoxMesh.new()
+	box.material_override = StandardMaterial3D.new()
+	box.material_override.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	box.position = Vector3(-2, 0, 6)
+	add_child(box)
+	movers.append(box)
+	var probe := ReflectionProbe.new()
+	probe.position.z = 4
+	add_child(probe)
+
+
 func shader_time() -> void:
 	var rect := ColorRect.new()
 	rect.size = Vector2(100, 100)

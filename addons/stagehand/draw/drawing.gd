@@ -65,10 +65,13 @@ static func end_frame() -> bool:
 	var watched := notifiers.keys()
 	if not _particles.is_empty():
 		watched.append_array(_live_particles(step))
+	if not Census.probes.is_empty():
+		# These keep what they see when a camera first meets them.
+		watched.append_array(Census.probes.keys().filter(func(probe: ReflectionProbe) -> bool: return probe.update_mode == ReflectionProbe.UPDATE_ONCE))
 	var was_full := _is_full
 	_is_full = awaited or Loader.config.draw_all or _needs_sight(watched)
 	# A viewport that waits to be seen is up to date only from the second full frame on.
-	_has_picture = _is_full and was_full
+	_has_picture = _is_full and was_full and Census.probes.is_empty()
 	if _is_full:
 		_restore()
 	elif watched or Loader.config.hooks_drawing or viewports.keys().any(_runs_alone):
@@ -107,7 +110,7 @@ static func draw_picture() -> void:
 	_catch_up()
 	_restore()
 	var frozen := viewports.keys().filter(_accumulates)
-	if Census.probes and not Loader.config.draw_all:
+	if Census.probes:
 		_finish_probes(frozen)
 	var draws := 1
 	if viewports.keys().any(_waits_to_be_seen):
@@ -120,17 +123,18 @@ static func draw_picture() -> void:
 		_draw_without(frozen, NO_TIME)
 
 
-## The renderer takes several draws for each reflection probe in view, and does one probe at a
-## time. That needs the whole scene, but not the window's pixels.
+## The renderer takes several draws for each reflection probe that a camera has met, and does one
+## probe at a time. Meeting them needs few pixels, and the rest needs no viewport.
 static func _finish_probes(frozen: Array) -> void:
 	var size: Vector2i = Loader.module("tree/bounds").pixel_size(_root)
 	var small := (size / 8).maxi(32)
 	RenderingServer.viewport_set_size(_root.get_viewport_rid(), small.x, small.y)
+	_draw_without(frozen, NO_TIME)
+	RenderingServer.viewport_set_size(_root.get_viewport_rid(), size.x, size.y)
 	for i: int in DRAWS_FOR_A_PROBE * Census.probes.size():
-		_draw_without(frozen, NO_TIME)
+		_draw_without(viewports.keys(), NO_TIME)
 		if not RenderingServer.has_changed():
 			break
-	RenderingServer.viewport_set_size(_root.get_viewport_rid(), size.x, size.y)
 
 
 ## Does for a frozen game what the engine's debugger does at a breakpoint, so that the desktop does
