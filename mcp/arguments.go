@@ -2,8 +2,8 @@ package mcp
 
 import (
 	"errors"
-	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/selector"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -48,30 +48,22 @@ func (s Selector) pointed(g *stagehand.Game) (*stagehand.Locator, int, error) {
 // notFound has the library word the failure, with what comes nearest.
 func (s Selector) notFound(g *stagehand.Game) error {
 	s.first(g).Get("name")
-	return Fail(NodeNotFound, "no node matched a moment ago")
+	return failure.NodeNotFound.Errorf("no node matched a moment ago")
 }
 
 type target struct {
 	Selector Selector `json:"selector" need:"" doc:"Such as text:Start, name:Player, class:Button, group:enemies or /root/Main, joined by >>. The first match is used."`
 }
 
-// XY is a point of the game's screen, in the root viewport's coordinates.
-type XY struct {
+// An xy is a point of the game's screen, in the root viewport's coordinates.
+type xy struct {
 	X float64 `json:"x" need:""`
 	Y float64 `json:"y" need:""`
 }
 
 func xyOf(v stagehand.Vector2) Fields { return Fields{"x": v.X, "y": v.Y} }
 
-func (p XY) vector() stagehand.Vector2 { return stagehand.Vector2(p) }
-
-// Milliseconds is an argument that is a length of time.
-type Milliseconds int
-
-// Duration converts it. It stops at about a century, short of an overflow.
-func (ms Milliseconds) Duration() time.Duration {
-	return time.Duration(min(ms, 1<<42)) * time.Millisecond
-}
+func (p xy) vector() stagehand.Vector2 { return stagehand.Vector2(p) }
 
 func needOne(given bool, names string) error {
 	if !given {

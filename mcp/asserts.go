@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -23,7 +24,7 @@ type assertCountArgs struct {
 }
 
 var assertOperations = []Operation{
-	OnGame(Operation{Action: "assert_property", Method: "get_property", Tier: Reads, Codes: propertyCodes, Doc: "Read a property once, and compare it."},
+	OnGame(Operation{Action: "assert_property", Method: "get_property", Tier: Reads, codes: propertyCodes, Doc: "Read a property once, and compare it."},
 		func(_ *Call, g *stagehand.Game, a assertPropertyArgs) (any, error) {
 			actual, err := a.read(g)
 			if err != nil {
@@ -44,7 +45,7 @@ func verdict(result Fields, subject, operator string, actual, expected any) (any
 		return nil, err
 	}
 	if merged(result, Fields{"operator": operator, "expected": expected, "actual": actual, "passed": passed}); !passed {
-		return result, AssertionFailure.Errorf("%s is %s, want %s %s", subject, shown(actual), operator, shown(expected))
+		return result, failure.Assertion.Errorf("%s is %s, want %s %s", subject, shown(actual), operator, shown(expected))
 	}
 	return result, nil
 }

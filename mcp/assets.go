@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/assets"
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 
@@ -106,7 +107,7 @@ func assetFailure(c *Call, err error) error {
 	case err == nil || c.Err() != nil:
 		return err
 	case refused || errors.Is(err, assets.ErrInvalid):
-		return Fail(InvalidParams, "%v", err)
+		return failure.InvalidParams.Errorf("%v", err)
 	}
-	return Fail(IOError, "%v", err)
+	return failure.IOError.Errorf("%v", err)
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/visual"
 )
@@ -93,6 +94,6 @@ func (s shot) diff(in *Session, name baselineName, allowed tolerance) (any, erro
 	} else {
 		result["size_mismatch"] = true
 	}
-	failed := AssertionFailure.Errorf("the picture differs from the baseline %q: %v; see %s", name, diff, actual)
+	failed := failure.Assertion.Errorf("the picture differs from the baseline %q: %v; see %s", name, diff, actual)
 	return Reply{Data: result, Prose: "FAIL: " + failed.Message}, failed
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -13,9 +14,11 @@ import (
 type Call struct {
 	context.Context
 	Session *Session
-	request *Request
-	cancel  context.CancelCauseFunc
-	clock   *time.Timer
+	op      Operation
+	// instance names the call's game.
+	instance string
+	cancel   context.CancelCauseFunc
+	clock    *time.Timer
 	// limit is the time that the call was last allowed, and due when that ends.
 	limit time.Duration
 	due   time.Time
@@ -36,7 +39,7 @@ func (c *Call) Allow(d time.Duration) {
 }
 
 func (c *Call) startClock(left time.Duration) {
-	why := Expired(fmt.Sprint("the game gave no answer in ", c.limit))
+	why := failure.Expired(fmt.Sprint("the game gave no answer in ", c.limit))
 	c.due, c.clock = time.Now().Add(left), time.AfterFunc(left, func() { c.cancel(why) })
 }
 
@@ -57,7 +60,7 @@ type (
 
 // Info is that of the call's game, or zero if there is none.
 func (c *Call) Info() stagehand.Info {
-	found, err := c.Session.game(c.request.instance)
+	found, err := c.Session.game(c.instance)
 	if err != nil {
 		return stagehand.Info{}
 	}
@@ -68,12 +71,12 @@ func (c *Call) Info() stagehand.Info {
 
 // Try is [stagehand.Instance.Try] on the call's game.
 func (c *Call) Try(play func(*stagehand.Game)) error {
-	found, err := c.Session.game(c.request.instance)
+	found, err := c.Session.game(c.instance)
 	if err != nil {
 		return err
 	}
-	if c.request.Unsafe && !found.unsafe {
-		off := RemoteFailure.Errorf("%s failed: unsafe methods are disabled", c.request.Method)
+	if c.op.Unsafe && !found.unsafe {
+		off := failure.Remote.Errorf("%s failed: unsafe methods are disabled", c.op.Method)
 		off.Next = "launch with allow_unsafe, or start the game with STAGEHAND_ALLOW_UNSAFE=1"
 		return off
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
@@ -33,7 +35,7 @@ func Catalog(ops []Operation) []Operation {
 		Define(Operation{Tool: "describe_tool", Tier: Reads, Doc: "Get a tool's description and arguments."},
 			func(_ *Call, a toolName) (any, error) {
 				op, err := findTool(ops, a.Name)
-				return orNothing(Fields{"name": op.Tool, "description": op.Doc, "input_schema": objectSchema(op.params)}, err)
+				return orNothing(Fields{"name": op.Tool, "description": op.Doc, "input_schema": param.Schema(op.sent)}, err)
 			}),
 
 		Define(Operation{Tool: "call_tool", Tier: Opens, Doc: "Call a tool that list_tools has named."},
@@ -43,11 +45,7 @@ func Catalog(ops []Operation) []Operation {
 					return nil, err
 				}
 				c.stopClock() // The inner call has a deadline of its own.
-				reply, failed := c.Session.Run(c, request)
-				if failed != nil {
-					return reply, failed
-				}
-				return reply, nil
+				return c.Session.run(c, request)
 			}),
 	}
 }
@@ -72,14 +70,14 @@ func findTool(ops []Operation, name string) (Operation, error) {
 			return op, nil
 		}
 	}
-	return Operation{}, UsageFailure.Errorf("there is no tool %q; %s", name, suggest.Hint(name, names))
+	return Operation{}, failure.Usage.Errorf("there is no tool %q; %s", name, suggest.Hint(name, names))
 }
 
-func (a toolCall) bind(ops []Operation) (*Request, error) {
+func (a toolCall) bind(ops []Operation) (request, error) {
 	op, err := findTool(ops, a.Name)
 	if err != nil {
-		return nil, err
+		return request{}, err
 	}
 	arguments, _ := json.Marshal(a.Arguments) // They came from JSON.
-	return op.bindTool(arguments)
+	return op.bind(arguments)
 }

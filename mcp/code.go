@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/selector"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -38,10 +39,10 @@ type evaluateArgs struct {
 
 var codeOperations = []Operation{
 	OnGame(Operation{Tool: "godot_call_method", Action: "call_method", Command: "call <selector> <method>", Unsafe: true,
-		Codes: map[stagehand.Kind]Code{stagehand.ErrUnknown: MethodNotFound}, Doc: "Call a method of a node, and wait for a coroutine. Needs allow_unsafe."}, callMethod),
+		codes: failure.Codes{stagehand.ErrUnknown: failure.MethodNotFound}, Doc: "Call a method of a node, and wait for a coroutine. Needs allow_unsafe."}, callMethod),
 
 	OnGame(Operation{Tool: "godot_evaluate", Action: "evaluate", Command: "eval <expression>", Unsafe: true,
-		Codes: map[stagehand.Kind]Code{stagehand.ErrInvalid: EvaluationFailed}, Doc: "Evaluate a GDScript expression. Needs allow_unsafe."},
+		codes: failure.Codes{stagehand.ErrInvalid: failure.EvaluationFailed}, Doc: "Evaluate a GDScript expression. Needs allow_unsafe."},
 		func(c *Call, g *stagehand.Game, a evaluateArgs) (any, error) {
 			return typed(a.Node.first(c.patient(g)).Eval(a.Expression)), nil
 		}),
@@ -63,7 +64,7 @@ func callMethod(c *Call, g *stagehand.Game, a callArgs) (any, error) {
 	} else if count == 0 {
 		return nil, a.Selector.notFound(g)
 	} else if a.All && count > limit {
-		return nil, Fail(InvalidParams, "%d nodes match, and the limit is %d", count, limit)
+		return nil, failure.InvalidParams.Errorf("%d nodes match, and the limit is %d", count, limit)
 	}
 	arguments := make([]any, len(a.Args))
 	for i, argument := range a.Args {

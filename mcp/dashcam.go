@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/dashcam"
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -15,14 +17,14 @@ import (
 const clips = dashcam.Folder("stagehand-clips")
 
 type dashcamArgs struct {
-	Action       string       `json:"action" need:"" enum:"start,mark,save,stop"`
-	Selector     Selector     `json:"selector" doc:"For start: the nodes to record. The default is those with a script, cameras, areas and moving bodies."`
-	Properties   []Property   `json:"properties" doc:"For start: record these too, such as health."`
-	Length       Milliseconds `json:"length_ms" default:"10000" range:"1..300000" doc:"For start: how much of the past to keep."`
-	PictureEvery Milliseconds `json:"picture_interval_ms" default:"200" range:"0..300000" doc:"For start. 0 takes no pictures."`
-	MaxNodes     int          `json:"max_nodes" default:"200" range:"1..1000" doc:"For start."`
-	Name         string       `json:"name" doc:"The marker's label, or the saved clip's name."`
-	GIF          bool         `json:"gif" doc:"For save: also write an animation."`
+	Action       string             `json:"action" need:"" enum:"start,mark,save,stop"`
+	Selector     Selector           `json:"selector" doc:"For start: the nodes to record. The default is those with a script, cameras, areas and moving bodies."`
+	Properties   []propertyName     `json:"properties" doc:"For start: record these too, such as health."`
+	Length       param.Milliseconds `json:"length_ms" default:"10000" range:"1..300000" doc:"For start: how much of the past to keep."`
+	PictureEvery param.Milliseconds `json:"picture_interval_ms" default:"200" range:"0..300000" doc:"For start. 0 takes no pictures."`
+	MaxNodes     int                `json:"max_nodes" default:"200" range:"1..1000" doc:"For start."`
+	Name         string             `json:"name" doc:"The marker's label, or the saved clip's name."`
+	GIF          bool               `json:"gif" doc:"For save: also write an animation."`
 }
 
 func (a dashcamArgs) Check() error {
@@ -47,7 +49,7 @@ func (a clipQueryArgs) Check() error {
 }
 
 var dashcamOperations = []Operation{
-	OnGame(Operation{Tool: "godot_dashcam", Action: "dashcam", Command: "dashcam <action>", Codes: propertyCodes,
+	OnGame(Operation{Tool: "godot_dashcam", Action: "dashcam", Command: "dashcam <action>", codes: propertyCodes,
 		Doc: `Keep the last seconds of node states and pictures, mark a moment, or save them as a clip in stagehand-clips. Start it before what you want to see. Game scripts can mark with Engine.emit_signal("stagehand_marker", "label").`}, driveDashcam),
 
 	OnInstance(Operation{Tool: "godot_dashcam_query", Action: "dashcam_query", Command: "clip <kind>", Tier: Reads,
@@ -91,9 +93,9 @@ func saveClip(clip *dashcam.Clip, a dashcamArgs) (any, error) {
 
 func clipFailure(err error) error {
 	if system := (*fs.PathError)(nil); errors.As(err, &system) {
-		return Fail(IOError, "%v", err)
+		return failure.IOError.Errorf("%v", err)
 	}
-	return Fail(InvalidParams, "%v", err)
+	return failure.InvalidParams.Errorf("%v", err)
 }
 
 func queryClip(c *Call, a clipQueryArgs) (result any, err error) {

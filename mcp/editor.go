@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/editor"
 )
@@ -36,12 +37,12 @@ type editorArgs interface {
 	scene() string
 }
 
-var editorCodes = map[stagehand.Kind]Code{editor.ErrConflict: Conflict, stagehand.ErrForbidden: Forbidden, stagehand.ErrNotActionable: InvalidValue}
+var editorCodes = failure.Codes{editor.ErrConflict: failure.Conflict, stagehand.ErrForbidden: failure.Forbidden, stagehand.ErrNotActionable: failure.InvalidValue}
 
 // onEditor is [Define] for an operation in the editor and the scene that its arguments name.
 func onEditor[A editorArgs](op Operation, run func(*Call, *editor.Editor, A) any) Operation {
-	if op.Codes == nil {
-		op.Codes = editorCodes
+	if op.codes == nil {
+		op.codes = editorCodes
 	}
 	return Define(op, func(c *Call, a A) (result any, err error) {
 		err = c.tryEditor(a, func(e *editor.Editor) { result = run(c, e, a) })
@@ -52,7 +53,7 @@ func onEditor[A editorArgs](op Operation, run func(*Call, *editor.Editor, A) any
 // editorWrite is [DefineWrite] for one call of the library, which is first made as a dry run.
 // confirm is why it needs confirm, or "" if it does so only when something would be lost.
 func editorWrite[A editorArgs](op Operation, confirm string, write func(*editor.Editor, A) editor.Result) Operation {
-	op.Codes = editorCodes
+	op.codes = editorCodes
 	return DefineWrite(op, func(c *Call, a A) (Plan, error) {
 		var checked editor.Result
 		var dir string

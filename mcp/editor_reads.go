@@ -101,7 +101,7 @@ var editorReadOperations = []Operation{
 	onEditor(Operation{Tool: "editor_get_logs", Tier: Reads, Doc: "Read the editor's errors and printed lines, with those of plugins, @tool scripts and the game that it runs."},
 		func(_ *Call, e *editor.Editor, a editorLogArgs) any { return e.Logs(a.After, a.Lines) }),
 
-	onEditor(Operation{Tool: "editor_screenshot", Tier: Reads, Codes: pictureCodes, Doc: "Take a picture of the editor."},
+	onEditor(Operation{Tool: "editor_screenshot", Tier: Reads, codes: pictureCodes, Doc: "Take a picture of the editor."},
 		func(_ *Call, e *editor.Editor, a editorPictureArgs) any {
 			take := e.Screenshot
 			if a.Selector != "" {

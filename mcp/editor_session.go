@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/editors"
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/editor"
 )
@@ -27,7 +29,7 @@ type heldEditor struct {
 }
 
 // Errors in an editor fail no tool. They come with its result.
-var editorOptions = []stagehand.Option{stagehand.AllowErrors(), stagehand.Timeout(patience)}
+var editorOptions = []stagehand.Option{stagehand.AllowErrors(), stagehand.Timeout(launcher.Patience)}
 
 func (h *heldEditors) all() []*heldEditor {
 	h.mu.Lock()
@@ -98,7 +100,7 @@ func (h *heldEditors) pick(c *Call, project string) (*heldEditor, error) {
 	for _, e := range found {
 		projects = append(projects, e.Info().ProjectDir)
 	}
-	return nil, Fail(InvalidParams, "there are several editors, so project_path is needed: %s", strings.Join(projects, ", "))
+	return nil, failure.InvalidParams.Errorf("there are several editors, so project_path is needed: %s", strings.Join(projects, ", "))
 }
 
 func (c *Call) tryEditor(a editorArgs, work func(*editor.Editor)) error {
@@ -141,7 +143,7 @@ func pingEditor(_ *Call, e *editor.Editor, _ inEditor) any {
 }
 
 var editorSessionOperations = []Operation{
-	Define(Operation{Tool: "editor_launch", Tier: Opens, Codes: editorCodes, Doc: "Open a project in a new editor with private settings. The project needs no addon."}, launchEditor),
+	Define(Operation{Tool: "editor_launch", Tier: Opens, codes: editorCodes, Doc: "Open a project in a new editor with private settings. The project needs no addon."}, launchEditor),
 
 	Define(Operation{Tool: "editor_list", Tier: Reads, Doc: "List the editors that can be attached to, and those that this session has launched."},
 		func(c *Call, _ struct{}) (any, error) {
@@ -158,7 +160,7 @@ var editorSessionOperations = []Operation{
 
 	onEditor(Operation{Tool: "editor_ping", Tier: Reads, Doc: "Say which editor this is, and what is open, unsaved and playing in it."}, pingEditor),
 
-	Define(Operation{Tool: "editor_close", Tier: Opens, Codes: editorCodes, Doc: "End an editor that was launched, or leave one that was attached to."}, closeEditor),
+	Define(Operation{Tool: "editor_close", Tier: Opens, codes: editorCodes, Doc: "End an editor that was launched, or leave one that was attached to."}, closeEditor),
 }
 
 func launchEditor(c *Call, a editorLaunchArgs) (any, error) {
@@ -168,11 +170,11 @@ func launchEditor(c *Call, a editorLaunchArgs) (any, error) {
 	defer h.opening.Unlock()
 	for _, old := range h.of(a.Project) {
 		if old.Info().State == "connected" {
-			return nil, Fail(Conflict, "this session already has an editor of %s; use it, or call editor_close", a.Project)
+			return nil, failure.Conflict.Errorf("this session already has an editor of %s; use it, or call editor_close", a.Project)
 		}
 		_ = h.remove(old) // It has crashed, which a call has said or now need not.
 	}
-	display, warnings := Launch{Headless: a.Headless}.display()
+	display, warnings := launcher.Display(a.Headless)
 	in, err := editor.Start(c, a.Project, slices.Concat(editorOptions, display, []stagehand.Option{stagehand.Engine(a.Engine), stagehand.Scene(a.Scene)})...)
 	if err != nil {
 		return nil, err
@@ -203,7 +205,7 @@ func closeEditor(c *Call, a editorCloseArgs) (any, error) {
 			return nil, err
 		}
 		if len(unsaved) > 0 {
-			return nil, Fail(Conflict, "there are unsaved changes in %s; save them, or pass discard: true", strings.Join(unsaved, ", "))
+			return nil, failure.Conflict.Errorf("there are unsaved changes in %s; save them, or pass discard: true", strings.Join(unsaved, ", "))
 		}
 	}
 	return orNothing(Fields{"closed": true}, h.remove(held))

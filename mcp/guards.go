@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 )
 
@@ -28,7 +29,7 @@ const (
 )
 
 // refusal returns why p does not allow op, or nil.
-func (p Profile) refusal(op Operation) *Error {
+func (p Profile) refusal(op Operation) error {
 	needs := Standard
 	switch {
 	case op.Tier == Reads || op.Tier == Opens || p == Trusted:
@@ -38,7 +39,7 @@ func (p Profile) refusal(op Operation) *Error {
 	case p != ReadOnly:
 		return nil
 	}
-	refused := Fail(Forbidden, "the server's profile does not allow it")
+	refused := failure.Forbidden.Errorf("the server's profile does not allow it")
 	refused.Method, refused.Next = op.Method, fmt.Sprintf("a person can start the server with --profile %s", needs)
 	return refused
 }
@@ -67,34 +68,39 @@ type Plan struct {
 
 type guards struct {
 	DryRun   bool    `json:"dry_run" doc:"Check it and say what it would do, and change nothing."`
-	Revision *string `json:"expected_revision" doc:"Fail unless the target still has this SHA-256, as a read gave it. Empty means that it must not exist."`
+	Revision *string `json:"expected_revision" empty:"" doc:"Fail unless the target still has this SHA-256, as a read gave it. Empty means that it must not exist."`
 	Key      string  `json:"idempotency_key" doc:"A call that repeats this key gets the first one's result, and changes nothing."`
-	Confirm  bool    `json:"confirm" doc:"Needed to delete or replace a whole file, or to run code."`
 }
+
+// guarded is what every write takes, and confirmable what one takes that may need confirm.
+type (
+	guarded[A any] struct {
+		Arguments A `inline:""`
+		guards
+	}
+	confirmable[A any] struct {
+		guarded[A]
+		Confirm bool `json:"confirm" doc:"Needed to delete or replace a whole file, or to run code."`
+	}
+)
+
+func (g guarded[A]) Check() error { return param.Check(g.Arguments) }
 
 // DefineWrite is [Define] for an operation that changes a project. It also takes
 // dry_run, expected_revision, idempotency_key and, if op.Confirms is set, confirm.
 // Each write is noted in the audit log. The tier is at least [Writes].
 func DefineWrite[A any](op Operation, plan func(*Call, A) (Plan, error)) Operation {
-	type guarded struct {
-		Arguments A
-		Guards    guards
-	}
 	if op.Tier != NeedsTrust {
 		op.Tier = Writes
 	}
-	op = Define(op, func(c *Call, a guarded) (any, error) {
-		return orNothing(c.write(a.Arguments, a.Guards, func() (Plan, error) { return plan(c, a.Arguments) }))
-	})
-	for i, t := range []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[guards]()} {
-		for _, p := range paramsOf(t) {
-			if p.index = append([]int{i}, p.index...); p.Name != "confirm" || op.Confirms {
-				op.params = append(op.params, p)
-			}
-		}
+	op.exact = true // A write must not go ahead with a mistyped guard.
+	write := func(c *Call, a confirmable[A]) (any, error) {
+		return orNothing(c.write(a.Arguments, a.guards, a.Confirm, func() (Plan, error) { return plan(c, a.Arguments) }))
 	}
-	op.check = func(a any) error { return check(reflect.ValueOf(a.(guarded).Arguments)) }
-	return op
+	if op.Confirms {
+		return Define(op, write)
+	}
+	return Define(op, func(c *Call, a guarded[A]) (any, error) { return write(c, confirmable[A]{guarded: a}) })
 }
 
 // maxKeys bounds the idempotency keys that a session remembers.
@@ -113,7 +119,7 @@ type written struct {
 	result Fields
 }
 
-func (c *Call) write(arguments any, g guards, makePlan func() (Plan, error)) (Fields, error) {
+func (c *Call) write(arguments any, g guards, confirmed bool, makePlan func() (Plan, error)) (Fields, error) {
 	l := kept[ledger](c.Session)
 	l.Lock()
 	defer l.Unlock()
@@ -121,9 +127,9 @@ func (c *Call) write(arguments any, g guards, makePlan func() (Plan, error)) (Fi
 	if err != nil {
 		return nil, err
 	}
-	call := files.Digest(c.request.Method + string(encoded))
+	call := files.Digest(c.op.Method + string(encoded))
 	if first, repeated := l.done[g.Key]; repeated && first.call != call {
-		return nil, Fail(Conflict, "the idempotency_key %q has been used for another call", g.Key)
+		return nil, failure.Conflict.Errorf("the idempotency_key %q has been used for another call", g.Key)
 	} else if repeated {
 		return merged(Fields{"replayed": true}, first.result), nil
 	}
@@ -132,15 +138,15 @@ func (c *Call) write(arguments any, g guards, makePlan func() (Plan, error)) (Fi
 	case err != nil:
 		return nil, err
 	case g.Revision != nil && !strings.EqualFold(*g.Revision, plan.Revision):
-		failed := Fail(Conflict, "%s has the revision %q, and not the expected_revision", plan.Target, plan.Revision)
+		failed := failure.Conflict.Errorf("%s has the revision %q, and not the expected_revision", plan.Target, plan.Revision)
 		if failed.Next = cmp.Or(plan.reread, "it has changed; read it again"); *g.Revision == "" {
 			failed.Next = "an empty expected_revision means that it must not exist"
 		}
 		return nil, failed
 	case g.DryRun:
 		return merged(Fields{"dry_run": true, "revision": plan.Revision, "needs_confirm": plan.Confirm != ""}, plan.Preview), nil
-	case plan.Confirm != "" && !g.Confirm:
-		return nil, Fail(ConfirmRequired, "%s, so it needs confirm: true", plan.Confirm)
+	case plan.Confirm != "" && !confirmed:
+		return nil, failure.ConfirmRequired.Errorf("%s, so it needs confirm: true", plan.Confirm)
 	}
 	result, err := c.audited(plan, encoded)
 	if err == nil && g.Key != "" {
@@ -173,7 +179,7 @@ func (c *Call) audited(plan Plan, arguments []byte) (result Fields, err error) {
 		return nil, fmt.Errorf("nothing was changed, as the audit log cannot be written: %w", err)
 	}
 	defer log.Close()
-	entry := Fields{"time": time.Now().UTC(), "tool": c.request.Method, "target": plan.Target, "before": plan.Revision, "arguments": fmt.Sprintf("%.2000s", arguments)}
+	entry := Fields{"time": time.Now().UTC(), "tool": c.op.Method, "target": plan.Target, "before": plan.Revision, "arguments": fmt.Sprintf("%.2000s", arguments)}
 	if result, err = plan.Apply(); err != nil {
 		entry["error"] = err.Error()
 	}

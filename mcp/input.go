@@ -7,7 +7,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -15,7 +17,7 @@ var buttons = map[string]stagehand.MouseButton{"left": stagehand.LeftButton, "ri
 
 type clickArgs struct {
 	Selector Selector `json:"selector" doc:"Of several matches, a visible button wins."`
-	Position *XY      `json:"position" doc:"Used if there is no selector."`
+	Position *xy      `json:"position" doc:"Used if there is no selector."`
 	Button   string   `json:"button" default:"left" enum:"left,right,middle"`
 	Double   bool     `json:"double_click" flag:"double"`
 }
@@ -26,7 +28,7 @@ func (a clickArgs) Check() error {
 
 type moveArgs struct {
 	Selector    Selector `json:"selector"`
-	Coordinates *XY      `json:"coordinates" doc:"Used if there is no selector."`
+	Coordinates *xy      `json:"coordinates" doc:"Used if there is no selector."`
 }
 
 func (a moveArgs) Check() error {
@@ -34,7 +36,7 @@ func (a moveArgs) Check() error {
 }
 
 type held struct {
-	Hold Milliseconds `json:"hold_ms" default:"100" range:"0.." doc:"The release comes this much game time later, after the answer."`
+	Hold param.Milliseconds `json:"hold_ms" default:"100" range:"0.." doc:"The release comes this much game time later, after the answer."`
 }
 
 type keyArgs struct {
@@ -50,17 +52,17 @@ type actionArgs struct {
 }
 
 type typeArgs struct {
-	Text     string       `json:"text" need:"" doc:"A line break is Enter."`
-	Delay    Milliseconds `json:"delay_ms" default:"50" range:"0.." doc:"The time for each character."`
-	Selector Selector     `json:"selector" doc:"Clicked first."`
+	Text     string             `json:"text" need:"" doc:"A line break is Enter."`
+	Delay    param.Milliseconds `json:"delay_ms" default:"50" range:"0.." doc:"The time for each character."`
+	Selector Selector           `json:"selector" doc:"Clicked first."`
 }
 
 type touchArgs struct {
-	Position XY           `json:"position" need:""`
-	Finger   int          `json:"index" range:"0..9" doc:"The finger."`
-	Action   string       `json:"action" default:"tap" enum:"tap,begin,move,end"`
-	To       *XY          `json:"drag_to" doc:"Where a move goes. It turns a tap into a swipe."`
-	Duration Milliseconds `json:"duration_ms" default:"100" range:"0.."`
+	Position xy                 `json:"position" need:""`
+	Finger   int                `json:"index" range:"0..9" doc:"The finger."`
+	Action   string             `json:"action" default:"tap" enum:"tap,begin,move,end"`
+	To       *xy                `json:"drag_to" doc:"Where a move goes. It turns a tap into a swipe."`
+	Duration param.Milliseconds `json:"duration_ms" default:"100" range:"0.."`
 }
 
 func (a touchArgs) Check() error {
@@ -71,13 +73,13 @@ type focusArgs struct {
 	Selector Selector `json:"selector" doc:"The default is the open dialog that lacks the focus."`
 }
 
-var pointerCodes = map[stagehand.Kind]Code{stagehand.ErrInvalid: NotSupported}
+var pointerCodes = failure.Codes{stagehand.ErrInvalid: failure.NotSupported}
 
 var inputOperations = []Operation{
-	OnGame(Operation{Tool: "godot_click", Action: "click", Command: "input click", Method: "input_mouse", Codes: pointerCodes,
+	OnGame(Operation{Tool: "godot_click", Action: "click", Command: "input click", Method: "input_mouse", codes: pointerCodes,
 		Doc: "Click a node or a point. It waits until the node can take the click, and fails if it cannot."}, click),
 
-	OnGame(Operation{Tool: "godot_mouse_move", Action: "mouse_move", Command: "input move", Method: "input_mouse_move", Codes: pointerCodes, Doc: "Move the mouse to a node or a point."},
+	OnGame(Operation{Tool: "godot_mouse_move", Action: "mouse_move", Command: "input move", Method: "input_mouse_move", codes: pointerCodes, Doc: "Move the mouse to a node or a point."},
 		func(_ *Call, g *stagehand.Game, a moveArgs) (any, error) {
 			if a.Selector == "" {
 				g.MoveMouse(a.Coordinates.X, a.Coordinates.Y)
@@ -108,7 +110,7 @@ var inputOperations = []Operation{
 
 	OnGame(Operation{Tool: "godot_touch", Action: "touch", Command: "input touch", Method: "input_touch", Doc: "Tap or swipe, or put down, move or lift a finger."}, touch),
 
-	OnGame(Operation{Tool: "godot_focus_window", Action: "focus_window", Command: "input focus", Codes: pointerCodes, Doc: "Give the keyboard to a window or a dialog."}, focusWindow),
+	OnGame(Operation{Tool: "godot_focus_window", Action: "focus_window", Command: "input focus", codes: pointerCodes, Doc: "Give the keyboard to a window or a dialog."}, focusWindow),
 }
 
 func click(_ *Call, g *stagehand.Game, a clickArgs) (any, error) {
@@ -198,7 +200,7 @@ func focusWindow(_ *Call, g *stagehand.Game, a focusArgs) (any, error) {
 		slices.Reverse(found) // A dialog that another opened comes after it.
 	}
 	if len(found) == 0 {
-		return nil, Fail(NotSupported, "there is no such window, or no open dialog")
+		return nil, failure.NotSupported.Errorf("there is no such window, or no open dialog")
 	}
 	focused := found[0].Accessibility.State["focused"]
 	if !focused {

@@ -3,25 +3,20 @@ package mcp
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"net"
 	"os"
-	"strconv"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// Protocol names the version of the operations' arguments and results.
-const Protocol = "gwp/1"
-
-const defaultPort = 26700
-
 type launchArgs struct {
 	Project string `json:"project_path" need:"" doc:"The folder of project.godot, or an exported game that has the addon."`
 	Clock   string `json:"clock" default:"realtime" enum:"realtime,lockstep" doc:"In lockstep the game stands still between calls, and repeats exactly."`
-	Launch
+	launcher.Settings
 	Screenshots bool `json:"expect_screenshots" doc:"Fail unless screenshots will work."`
 }
 
@@ -80,7 +75,7 @@ var instanceOperations = []Operation{
 
 func launch(c *Call, a launchArgs) (any, error) {
 	if a.Shared && c.Session.Profile == ReadOnly {
-		return nil, Fail(Forbidden, "the readonly profile does not allow share_user_data")
+		return nil, failure.Forbidden.Errorf("the readonly profile does not allow share_user_data")
 	}
 	c.stopClock() // A launch has limits of its own.
 	opts := []stagehand.Option{stagehand.AllowErrors()}
@@ -88,21 +83,21 @@ func launch(c *Call, a launchArgs) (any, error) {
 		opts = append(opts, stagehand.RealTime())
 	}
 	if a.Port != 0 {
-		_ = c.Session.remove(c.request.instance) // The game that is replaced may have that port.
+		_ = c.Session.remove(c.instance) // The game that is replaced may have that port.
 	}
 	instance, warnings, err := a.Start(c, a.Project, opts...)
 	if err != nil {
 		return nil, err
 	}
 	if a.Screenshots && instance.Info().Headless {
-		return nil, errors.Join(ConnectionFailure.Errorf("%s", strings.Join(warnings, "; ")), instance.Close())
+		return nil, errors.Join(failure.Connection.Errorf("%s", strings.Join(warnings, "; ")), instance.Close())
 	}
-	c.Session.Add(c.request.instance, instance, a.Unsafe)
+	c.Session.Add(c.instance, instance, a.Unsafe)
 	info := c.Info()
 	result := merged(address(info), Fields{
-		"instance_id": c.request.instance, "pid": info.PID, "engine_version": info.EngineVersion, "stagehand_version": info.AddonVersion,
-		"unsafe_methods_enabled": info.Unsafe, "user_data_dir": info.UserDir, "protocol": Protocol, "capabilities": capabilities(info),
-		"clock": a.Clock, "run_id": info.Run, "connection_guidance": fmt.Sprintf("Connected. Pass instance_id %q to the other tools; godot_connect is not needed.", c.request.instance),
+		"instance_id": c.instance, "pid": info.PID, "engine_version": info.EngineVersion, "stagehand_version": info.AddonVersion,
+		"unsafe_methods_enabled": info.Unsafe, "user_data_dir": info.UserDir, "protocol": param.Protocol, "capabilities": capabilities(info),
+		"clock": a.Clock, "run_id": info.Run, "connection_guidance": fmt.Sprintf("Connected. Pass instance_id %q to the other tools; godot_connect is not needed.", c.instance),
 	})
 	if len(warnings) > 0 {
 		result["warnings"] = warnings
@@ -113,18 +108,18 @@ func launch(c *Call, a launchArgs) (any, error) {
 func connect(c *Call, a connectArgs) (any, error) {
 	warning := ""
 	if a.Port == 0 && os.Getenv("STAGEHAND_MULTI") == "1" {
-		return nil, UsageFailure.Errorf("port is required, as STAGEHAND_MULTI=1 is set")
-	} else if a.Port == 0 || a.Port == defaultPort {
-		a.Port, warning = defaultPort, "\nWarning: 26700 is the default port, which other games may use too. Give each its own STAGEHAND_PORT."
+		return nil, failure.Usage.Errorf("port is required, as STAGEHAND_MULTI=1 is set")
+	} else if a.Port == 0 || a.Port == launcher.DefaultPort {
+		a.Port, warning = launcher.DefaultPort, "\nWarning: 26700 is the default port, which other games may use too. Give each its own STAGEHAND_PORT."
 	}
-	instance, err := Connect(c, a.Host, a.Port, a.Token, 0, stagehand.AllowErrors())
+	instance, err := launcher.Connect(c, a.Host, a.Port, a.Token, 0, stagehand.AllowErrors())
 	if err != nil {
 		return nil, err
 	}
-	c.Session.Add(c.request.instance, instance, true)
+	c.Session.Add(c.instance, instance, true)
 	pong, err := plainjson.Marshal(ping(c.Info()), "")
 	return Reply{Prose: fmt.Sprintf("Connected to Godot at %s:%d (instance_id=%q)\n%sProtocol %s, with %s.%s",
-		a.Host, a.Port, c.request.instance, pong, Protocol, strings.Join(capabilities(c.Info()), ", "), warning)}, err
+		a.Host, a.Port, c.instance, pong, param.Protocol, strings.Join(capabilities(c.Info()), ", "), warning)}, err
 }
 
 func status(c *Call, _ struct{}) (any, error) {
@@ -165,8 +160,7 @@ func (s *Session) each(more func(stagehand.Info) Fields) []Fields {
 }
 
 func address(info stagehand.Info) Fields {
-	host, text, _ := net.SplitHostPort(info.Addr) // It has been listened on, or dialed.
-	port, _ := strconv.Atoi(text)
+	host, port := launcher.Address(info)
 	return Fields{"host": host, "port": port}
 }
 
@@ -181,7 +175,7 @@ func capabilities(info stagehand.Info) []string {
 func versions(info stagehand.Info) Fields {
 	return Fields{
 		"engine_version": info.EngineVersion, "stagehand_version": info.AddonVersion,
-		"protocol": Protocol, "protocol_version": 1, "capabilities": capabilities(info),
+		"protocol": param.Protocol, "protocol_version": 1, "capabilities": capabilities(info),
 	}
 }
 
@@ -191,11 +185,4 @@ func ping(info stagehand.Info) Fields {
 
 func handshake(info stagehand.Info) Fields {
 	return merged(versions(info), address(info), Fields{"connected": true, "cli_version": stagehand.Version})
-}
-
-func merged(first Fields, others ...Fields) Fields {
-	for _, other := range others {
-		maps.Copy(first, other)
-	}
-	return first
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 )
 
 // maxJobs bounds the jobs that a session keeps. The oldest that has ended makes room.
@@ -17,7 +20,7 @@ type jobID struct {
 
 type jobStatusArgs struct {
 	jobID
-	Wait Milliseconds `json:"wait_ms" range:"0..60000" doc:"Wait this long for it to end."`
+	Wait param.Milliseconds `json:"wait_ms" range:"0..60000" doc:"Wait this long for it to end."`
 }
 
 // A job is a call that runs on after its tool has answered.
@@ -27,7 +30,7 @@ type job struct {
 	done   chan struct{}
 	// reply and failed are set once done is closed.
 	reply  Reply
-	failed *Error
+	failed error
 
 	mu       sync.Mutex
 	progress Fields
@@ -66,7 +69,7 @@ func Jobs(ops []Operation) []Operation {
 	}
 }
 
-func (js *jobs) start(s *Session, request *Request) (int, error) {
+func (js *jobs) start(s *Session, r request) (int, error) {
 	js.Lock()
 	defer js.Unlock()
 	for _, id := range slices.Sorted(maps.Keys(js.byID)) {
@@ -75,11 +78,11 @@ func (js *jobs) start(s *Session, request *Request) (int, error) {
 		}
 	}
 	if len(js.byID) >= maxJobs {
-		return 0, UsageFailure.Errorf("%d jobs are running, which is the limit", maxJobs)
+		return 0, failure.Usage.Errorf("%d jobs are running, which is the limit", maxJobs)
 	} else if js.byID == nil {
 		js.byID = map[int]*job{}
 	}
-	j := &job{tool: request.Tool, done: make(chan struct{})}
+	j := &job{tool: r.Tool, done: make(chan struct{})}
 	ctx := context.WithValue(context.WithValue(context.Background(), inJob{}, true), progressKey{}, func(done, total float64, message string) {
 		j.mu.Lock()
 		defer j.mu.Unlock()
@@ -88,7 +91,7 @@ func (js *jobs) start(s *Session, request *Request) (int, error) {
 	ctx, j.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(j.done)
-		j.reply, j.failed = s.Run(ctx, request)
+		j.reply, j.failed = s.run(ctx, r)
 	}()
 	js.last++
 	js.byID[js.last] = j
@@ -121,7 +124,7 @@ func jobStatus(c *Call, id int, wait time.Duration, cancel bool) (any, error) {
 	j := js.byID[id]
 	js.Unlock()
 	if j == nil {
-		return nil, UsageFailure.Errorf("there is no job %d; the last %d are kept", id, maxJobs)
+		return nil, failure.Usage.Errorf("there is no job %d; the last %d are kept", id, maxJobs)
 	}
 	if c.stopClock(); cancel {
 		j.cancel()
@@ -144,7 +147,7 @@ func jobStatus(c *Call, id int, wait time.Duration, cancel bool) (any, error) {
 	switch reply := (Reply{Data: status, Images: j.reply.Images}); {
 	case j.failed == nil:
 		return reply, nil
-	case j.failed.Outcome == Cancelled:
+	case failure.Of(c, j.failed).Outcome == failure.Cancelled:
 		status["status"] = "cancelled"
 		return reply, nil
 	default:

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -44,7 +45,7 @@ type setArgs struct {
 	Value json.RawMessage `json:"value" need:"" doc:"Converted to the property's type. A vector or a colour is an object or an array."`
 }
 
-var propertyCodes = map[stagehand.Kind]Code{stagehand.ErrUnknown: PropertyNotFound, stagehand.ErrInvalid: InvalidValue}
+var propertyCodes = failure.Codes{stagehand.ErrUnknown: failure.PropertyNotFound, stagehand.ErrInvalid: failure.InvalidValue}
 
 var nodeOperations = []Operation{
 	OnGame(Operation{Tool: "godot_get_game_state", Action: "game_state", Method: "get_game_state", Tier: Reads, Doc: "Get the current scene, frame rate, window size and pause state."},
@@ -70,13 +71,13 @@ var nodeOperations = []Operation{
 			return Fields{"source": "derived", "supported": true, "godot_version": c.Info().EngineVersion, "count": root.Count, "nodes": []accessible{accessibleOf(root)}}, nil
 		}),
 
-	OnGame(Operation{Tool: "godot_get_property", Action: "get_property", Command: "property get <selector> <property>", Tier: Reads, Codes: propertyCodes, Doc: "Read a property of a node."},
+	OnGame(Operation{Tool: "godot_get_property", Action: "get_property", Command: "property get <selector> <property>", Tier: Reads, codes: propertyCodes, Doc: "Read a property of a node."},
 		func(_ *Call, g *stagehand.Game, a propertyArgs) (any, error) {
 			value, err := a.read(g)
 			return orNothing(typed(value), err)
 		}),
 
-	OnGame(Operation{Tool: "godot_set_property", Action: "set_property", Command: "property set <selector> <property> <value>", Codes: propertyCodes, Doc: "Write a property. It fails if the write does not take."},
+	OnGame(Operation{Tool: "godot_set_property", Action: "set_property", Command: "property set <selector> <property> <value>", codes: propertyCodes, Doc: "Write a property. It fails if the write does not take."},
 		func(_ *Call, g *stagehand.Game, a setArgs) (any, error) {
 			previous, err := a.read(g)
 			if err != nil {
@@ -87,7 +88,7 @@ var nodeOperations = []Operation{
 		}),
 
 	OnGame(Operation{Tool: "godot_change_scene", Action: "change_scene", Command: "scene <scene_path>", Doc: "Change the scene, and wait until the new one is ready.",
-		Codes: map[stagehand.Kind]Code{stagehand.ErrUnknown: SceneNotFound, stagehand.ErrInvalid: SceneChangeFailed, stagehand.ErrNotFound: SceneChangeFailed}},
+		codes: failure.Codes{stagehand.ErrUnknown: failure.SceneNotFound, stagehand.ErrInvalid: failure.SceneChangeFailed, stagehand.ErrNotFound: failure.SceneChangeFailed}},
 		func(_ *Call, g *stagehand.Game, a sceneArgs) (any, error) {
 			previous := g.State().Scene
 			g.ChangeScene(a.Path)
@@ -111,14 +112,6 @@ func gameState(c *Call, g *stagehand.Game) Fields {
 
 func typed(value stagehand.Value) Fields { return Fields{"value": value, "type": value.Type()} }
 
-// orNothing keeps a failure from having a result beside it.
-func orNothing[T any](result T, err error) (any, error) {
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
 // protected matches the paths of properties that are private, or that hold code.
 var protected = regexp.MustCompile(`(^|[.:])(_|script($|[.:]))`)
 
@@ -133,7 +126,7 @@ func readable(properties []string) (allowed []string) {
 
 func (a propertyArgs) guard() error {
 	if protected.MatchString(a.Property) {
-		return Fail(NotSupported, "the property %q is protected", a.Property)
+		return failure.NotSupported.Errorf("the property %q is protected", a.Property)
 	}
 	return nil
 }
@@ -155,7 +148,7 @@ func (a propertyArgs) read(g *stagehand.Game) (value stagehand.Value, err error)
 func guardNodes(nodes []*stagehand.NodeInfo) error {
 	for _, node := range nodes {
 		if strings.HasPrefix(node.Path+"/", "/root/StagehandServer/") {
-			return Fail(NotSupported, "%s belongs to Stagehand, and is protected", node.Path)
+			return failure.NotSupported.Errorf("%s belongs to Stagehand, and is protected", node.Path)
 		}
 	}
 	return nil

@@ -1,8 +1,11 @@
 package mcp
 
 import (
+	"cmp"
 	"reflect"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -37,28 +40,18 @@ type Operation struct {
 	Unsafe bool
 	// Confirms is true for a write whose [Plan] may need confirm.
 	Confirms bool
-	// Codes gives the error codes that differ from the usual one for a kind of failure.
-	Codes map[stagehand.Kind]Code
 
-	arguments reflect.Type
-	params    []Param
-	run       func(*Call, any) (any, error)
-	// check is set if the arguments' own Check is not that of their outermost type.
-	check func(any) error
+	// codes differ from the usual ones for some kinds of failure.
+	codes failure.Codes
+	// arguments is the operation's own struct. sent is what a tool takes, which may add instance_id.
+	arguments, sent reflect.Type
+	// exact refuses every unknown argument.
+	exact bool
+	run   func(*Call, any) (any, error)
 }
 
-// Fields is a result that is written as a JSON object.
-type Fields = map[string]any
-
-// A Reply is a result that is more than one JSON value.
-type Reply struct {
-	// Data is what a command prints and what a report holds. A tool sends it as
-	// text, unless there is Prose; it is then the structured content.
-	Data  any
-	Prose string
-	// Images are PNG or JPEG files, which a tool sends before its text.
-	Images [][]byte
-}
+// Arguments returns the struct whose tags describe the arguments, but for instance_id.
+func (op Operation) Arguments() reflect.Type { return op.arguments }
 
 // Define completes op with a function. Its result is a [Reply], or any value that
 // encoding/json can write; an assertion that fails returns one beside its error.
@@ -77,14 +70,9 @@ type Reply struct {
 // A pointer is nil if it was not given, and a json.RawMessage takes any value.
 // If A has a method Check() error, that runs before any game is touched.
 func Define[A any](op Operation, run func(*Call, A) (any, error)) Operation {
-	op.arguments = reflect.TypeFor[A]()
-	op.params = paramsOf(op.arguments)
+	op.arguments, op.sent = reflect.TypeFor[A](), reflect.TypeFor[A]()
 	op.run = func(c *Call, a any) (any, error) { return run(c, a.(A)) }
-	for _, name := range []string{op.Action, op.Tool, op.Command} {
-		if op.Method == "" {
-			op.Method = name
-		}
-	}
+	op.Method = cmp.Or(op.Method, op.Action, op.Tool, op.Command)
 	return op
 }
 
@@ -102,7 +90,17 @@ func OnGame[A any](op Operation, run func(*Call, *stagehand.Game, A) (any, error
 // OnInstance is [OnGame] for an operation that calls [Call.Try] itself, so that
 // other calls get their turn in between.
 func OnInstance[A any](op Operation, run func(*Call, A) (any, error)) Operation {
-	op = Define(op, run)
-	op.params = append(op.params, instanceParam)
+	op = Define(op, func(c *Call, a addressed[A]) (any, error) {
+		c.instance = a.Instance
+		return run(c, a.Arguments)
+	})
+	op.arguments = reflect.TypeFor[A]()
 	return op
 }
+
+type addressed[A any] struct {
+	Arguments A      `inline:""`
+	Instance  string `json:"instance_id" default:"default" doc:"Which game."`
+}
+
+func (a addressed[A]) Check() error { return param.Check(a.Arguments) }

@@ -57,7 +57,7 @@ var perceptionOperations = []Operation{
 	OnGame(Operation{Tool: "godot_check_3d", Method: "check_3d", Tier: Reads, Doc: "List the 3D bodies that are sunk into others or float, what the camera sees and what is occluded, or the meshes that no light reaches."},
 		func(_ *Call, g *stagehand.Game, a check3DArgs) (any, error) { return a.run(g), nil }),
 
-	OnGame(Operation{Tool: "godot_debug_screenshot", Method: "debug_screenshot", Tier: Reads, Codes: pictureCodes, Doc: "Take a picture of the 3D scene as a wireframe, as overdraw (brighter is more) or with lighting only."},
+	OnGame(Operation{Tool: "godot_debug_screenshot", Method: "debug_screenshot", Tier: Reads, codes: pictureCodes, Doc: "Take a picture of the 3D scene as a wireframe, as overdraw (brighter is more) or with lighting only."},
 		func(_ *Call, g *stagehand.Game, a debugViewArgs) (any, error) {
 			picture := g.DebugScreenshot(stagehand.DebugView(a.View))
 			return Reply{Images: [][]byte{PNG(picture)}, Prose: fmt.Sprintf("%s, frame %d, %dx%d", a.View, g.Frame(), picture.Bounds().Dx(), picture.Bounds().Dy())}, nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -17,12 +19,12 @@ type monitorsArgs struct {
 }
 
 type samplingArgs struct {
-	Op        string       `json:"op" default:"lte" enum:"lt,lte,gt,gte,eq"`
-	Statistic string       `json:"statistic" default:"mean" enum:"min,max,mean,median,p95"`
-	WarmUp    Milliseconds `json:"warmup_ms" default:"0" range:"0..3600000"`
-	Count     int          `json:"sample_count" range:"1..10000" doc:"The default is 1."`
-	Interval  Milliseconds `json:"sample_interval_ms" default:"16" range:"0..3600000" doc:"At least a frame."`
-	Duration  Milliseconds `json:"duration_ms" range:"0..3600000" doc:"Sample for this long, in place of sample_count."`
+	Op        string             `json:"op" default:"lte" enum:"lt,lte,gt,gte,eq"`
+	Statistic string             `json:"statistic" default:"mean" enum:"min,max,mean,median,p95"`
+	WarmUp    param.Milliseconds `json:"warmup_ms" default:"0" range:"0..3600000"`
+	Count     int                `json:"sample_count" range:"1..10000" doc:"The default is 1."`
+	Interval  param.Milliseconds `json:"sample_interval_ms" default:"16" range:"0..3600000" doc:"At least a frame."`
+	Duration  param.Milliseconds `json:"duration_ms" range:"0..3600000" doc:"Sample for this long, in place of sample_count."`
 }
 
 func (a samplingArgs) Check() error {
@@ -86,7 +88,7 @@ func getPerformance(_ *Call, g *stagehand.Game, a monitorsArgs) (any, error) {
 		if errors.As(g.CanSample(monitor), &why) {
 			metrics[monitor], unavailable[monitor] = nil, why.Reason
 			if why.Hint != "" {
-				unavailable[monitor] = why.Reason + "; " + advice.Replace(why.Hint)
+				unavailable[monitor] = why.Reason + "; " + failure.Advice(why.Hint)
 			}
 		}
 		return why != nil
@@ -118,7 +120,7 @@ func assertPerformance(c *Call, g *stagehand.Game, a assertPerformanceArgs) (any
 	}
 	if failed := (*stagehand.Error)(nil); errors.As(err, &failed) && failed.Kind == stagehand.ErrAssertion {
 		result["message"] = failed.Reason
-		return result, AssertionFailure.Errorf("%s", failed.Reason)
+		return result, failure.Assertion.Errorf("%s", failed.Reason)
 	}
 	return orNothing(result, err)
 }
@@ -133,7 +135,7 @@ func checkLeaks(_ *Call, g *stagehand.Game, a leakArgs) (any, error) {
 		stagehand.Leaks
 	}{leaks.Count == 0, leaks}
 	if !result.Passed {
-		return result, AssertionFailure.Errorf("nodes have leaked:\n%v", leaks)
+		return result, failure.Assertion.Errorf("nodes have leaked:\n%v", leaks)
 	}
 	return result, nil
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
@@ -78,18 +80,18 @@ func planOfChange(c *Call, change *project.Change) Plan {
 	return plan
 }
 
-var projectCodes = map[project.Kind]Code{
-	project.ErrInvalid: InvalidParams, project.ErrValue: InvalidValue, project.ErrSyntax: InvalidValue, project.ErrNoFile: InvalidParams,
-	project.ErrNoNode: NodeNotFound, project.ErrNoProperty: PropertyNotFound, project.ErrExists: Conflict,
-	project.ErrOutside: Forbidden, project.ErrChanged: Conflict, project.ErrOpen: Conflict,
+var projectCodes = map[project.Kind]failure.Code{
+	project.ErrInvalid: failure.InvalidParams, project.ErrValue: failure.InvalidValue, project.ErrSyntax: failure.InvalidValue, project.ErrNoFile: failure.InvalidParams,
+	project.ErrNoNode: failure.NodeNotFound, project.ErrNoProperty: failure.PropertyNotFound, project.ErrExists: failure.Conflict,
+	project.ErrOutside: failure.Forbidden, project.ErrChanged: failure.Conflict, project.ErrOpen: failure.Conflict,
 }
 
 func projectFailure(ctx context.Context, err error) error {
 	if refused, ok := errors.AsType[*project.Error](err); ok {
-		return Fail(projectCodes[refused.Kind], "%s", refused)
+		return projectCodes[refused.Kind].Errorf("%s", refused)
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok && ctx.Err() == nil && !errors.Is(err, stagehand.ErrLaunch) {
-		return Fail(IOError, "%s", err)
+		return failure.IOError.Errorf("%s", err)
 	}
 	return err
 }
@@ -167,8 +169,8 @@ var projectFileOperations = []Operation{
 	onProject(Operation{Tool: "run_headless", Doc: "Run the project without a window and with a private user://. Gives its errors with file and line, its output, and how it ended; \"timeout\" is the normal ending."},
 		func(c *Call, p *project.Project, a struct {
 			inProject
-			Scene   string       `json:"scene_path" doc:"The default is the main scene."`
-			Timeout Milliseconds `json:"timeout_ms" default:"5000" range:"1..3600000" doc:"How long to run, in game time and at most on the wall clock."`
+			Scene   string             `json:"scene_path" doc:"The default is the main scene."`
+			Timeout param.Milliseconds `json:"timeout_ms" default:"5000" range:"1..3600000" doc:"How long to run, in game time and at most on the wall clock."`
 		}) (any, error) {
 			c.Allow(importTime + 2*a.Timeout.Duration())
 			return p.Run(c, a.Scene, a.Timeout.Duration())
@@ -210,5 +212,5 @@ func describeClass(c *Call, a struct {
 			}
 		}
 	}
-	return nil, Fail(PropertyNotFound, "%s has no member %q", a.Class, a.Member)
+	return nil, failure.PropertyNotFound.Errorf("%s has no member %q", a.Class, a.Member)
 }

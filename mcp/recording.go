@@ -3,6 +3,7 @@ package mcp
 import (
 	"errors"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -12,7 +13,7 @@ type recordingPath string
 
 func (p recordingPath) check() error {
 	if _, err := recording.Name(string(p)); err != nil {
-		return Fail(InvalidParams, "%v", err)
+		return failure.InvalidParams.Errorf("%v", err)
 	}
 	return nil
 }
@@ -44,10 +45,10 @@ type replayArgs struct {
 
 func (a replayArgs) Check() error { return a.Path.check() }
 
-var recordingCodes = map[stagehand.Kind]Code{stagehand.ErrRecorder: RecorderState, stagehand.ErrFile: IOError}
+var recordingCodes = failure.Codes{stagehand.ErrRecorder: failure.RecorderState, stagehand.ErrFile: failure.IOError}
 
 var recordingOperations = []Operation{
-	OnGame(Operation{Tool: "godot_record_start", Action: "record_start", Codes: recordingCodes, Doc: "Start to record the input that reaches the game and, in lockstep, its state."},
+	OnGame(Operation{Tool: "godot_record_start", Action: "record_start", codes: recordingCodes, Doc: "Start to record the input that reaches the game and, in lockstep, its state."},
 		func(_ *Call, g *stagehand.Game, a recordArgs) (any, error) {
 			var opts []stagehand.RecordOption
 			if !a.Motion {
@@ -57,13 +58,13 @@ var recordingOperations = []Operation{
 			return Fields{"success": true, "recording": true, "session_id": r.Session, "output_path": r.Path}, nil
 		}),
 
-	OnGame(Operation{Tool: "godot_record_stop", Action: "record_stop", Codes: recordingCodes, Doc: "Stop recording, and write the file."},
+	OnGame(Operation{Tool: "godot_record_stop", Action: "record_stop", codes: recordingCodes, Doc: "Stop recording, and write the file."},
 		func(_ *Call, g *stagehand.Game, _ struct{}) (any, error) {
 			r := g.StopRecording()
 			return aboutRecording(r, "state_recorded", Fields{"session_id": r.Session, "path": r.Path}), nil
 		}),
 
-	OnInstance(Operation{Tool: "godot_replay", Action: "replay", Codes: recordingCodes, Doc: "Play a recording. From the start that it was recorded from, in lockstep, the game's state must also repeat; state_checked says whether that was so."}, replayRecording),
+	OnInstance(Operation{Tool: "godot_replay", Action: "replay", codes: recordingCodes, Doc: "Play a recording. From the start that it was recorded from, in lockstep, the game's state must also repeat; state_checked says whether that was so."}, replayRecording),
 }
 
 func aboutRecording(r stagehand.Recording, state string, more Fields) Fields {
@@ -84,7 +85,7 @@ func replayRecording(c *Call, a replayArgs) (any, error) {
 		r = g.Replay(a.Path.inFull(), stagehand.Speed(a.Speed), stagehand.OnLength(c.Allow))
 	})
 	if differs := (*stagehand.Error)(nil); errors.As(err, &differs) && differs.Kind == stagehand.ErrAssertion {
-		failed := AssertionFailure.Errorf("%s", differs.Reason)
+		failed := failure.Assertion.Errorf("%s", differs.Reason)
 		failed.Next, failed.Details = "if the change is intended, record it again", differs.Details
 		return nil, failed
 	}

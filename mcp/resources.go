@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
@@ -41,14 +42,16 @@ var resources = []struct {
 func (s *Session) addResources(server *sdk.Server) {
 	const mime = "application/json"
 	for _, r := range resources {
-		op := Define(Operation{Method: r.name, Tier: Reads}, func(c *Call, a struct{ URI string }) (any, error) { return r.read(c, a.URI) })
 		read := func(ctx context.Context, request *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 			uri := request.Params.URI
-			reply, failed := s.Run(ctx, &Request{Operation: op, instance: s.likeliestGame(), arguments: struct{ URI string }{uri}})
-			if failed != nil && strings.HasPrefix(uri, classURI) && errors.Is(failed, project.ErrInvalid) {
+			reply, failed := s.Run(ctx, Define(Operation{Method: r.name, Tier: Reads}, func(c *Call, _ struct{}) (any, error) {
+				c.instance = s.likeliestGame()
+				return r.read(c, uri)
+			}), nil)
+			if strings.HasPrefix(uri, classURI) && errors.Is(failed, project.ErrInvalid) {
 				unknown := sdk.ResourceNotFoundError(uri)
 				if coded, ok := errors.AsType[*jsonrpc.Error](unknown); ok {
-					coded.Message += ": " + failed.Message
+					coded.Message += ": " + failed.Error()
 				}
 				return nil, unknown
 			} else if failed != nil {
@@ -108,7 +111,7 @@ func ofProject[T any](c *Call, read func(*project.Project) (T, error)) (any, err
 	named, _ := c.Session.project.Load().(string)
 	p, err := project.Open(cmp.Or(named, c.Info().ProjectDir, "."))
 	if err != nil {
-		return nil, UsageFailure.Errorf("no project is known; call a tool with its project_path first: %w", err)
+		return nil, failure.Usage.Errorf("no project is known; call a tool with its project_path first: %w", err)
 	}
 	return orNothing(read(p))
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
 type infoArgs struct {
-	Wait Milliseconds `json:"wait_ready_ms" range:"0..60000" doc:"Wait this long for the game to say that it is ready, and fail if it does not."`
+	Wait param.Milliseconds `json:"wait_ready_ms" range:"0..60000" doc:"Wait this long for the game to say that it is ready, and fail if it does not."`
 }
 
 type diagnosticsArgs struct {
@@ -25,12 +27,12 @@ type stepArgs struct {
 }
 
 type press struct {
-	At       Milliseconds `json:"at_ms" range:"0..600000" doc:"When it begins."`
-	Hold     Milliseconds `json:"hold_ms" default:"100" range:"0..600000"`
-	Key      string       `json:"key" doc:"Such as Space or Ctrl+S."`
-	Action   string       `json:"action"`
-	Strength float64      `json:"strength" default:"1" range:"0..1"`
-	Button   string       `json:"button" enum:"left,right,middle" doc:"Pressed where the mouse is."`
+	At       param.Milliseconds `json:"at_ms" range:"0..600000" doc:"When it begins."`
+	Hold     param.Milliseconds `json:"hold_ms" default:"100" range:"0..600000"`
+	Key      string             `json:"key" doc:"Such as Space or Ctrl+S."`
+	Action   string             `json:"action"`
+	Strength float64            `json:"strength" default:"1" range:"0..1"`
+	Button   string             `json:"button" enum:"left,right,middle" doc:"Pressed where the mouse is."`
 }
 
 type sequenceArgs struct {
@@ -50,7 +52,7 @@ var runOperations = []Operation{
 			if a.Paused {
 				g.Freeze()
 			} else if g.Unfreeze(); c.Info().Lockstep {
-				return nil, Fail(NotSupported, "a game in lockstep runs only during calls; use godot_step")
+				return nil, failure.NotSupported.Errorf("a game in lockstep runs only during calls; use godot_step")
 			}
 			return Fields{"paused": a.Paused, "frame": g.Frame()}, nil
 		}),
@@ -64,7 +66,7 @@ var runOperations = []Operation{
 	OnGame(Operation{Tool: "godot_input_sequence", Command: "input sequence", Doc: "Play timed presses to their end. Nothing stays down, even after a failure."},
 		func(c *Call, g *stagehand.Game, a sequenceArgs) (any, error) {
 			var presses []stagehand.Press
-			var length Milliseconds
+			var length param.Milliseconds
 			for _, p := range a.Presses {
 				presses = append(presses, stagehand.Press{At: p.At.Duration(), For: p.Hold.Duration(), Key: p.Key, Action: p.Action, Strength: &p.Strength, Button: buttons[p.Button]})
 				length = max(length, p.At+p.Hold)
@@ -81,7 +83,7 @@ func runInfo(c *Call, a infoArgs) (any, error) {
 		return g.Try(c, func(g *stagehand.Game) { g.Expect().Within(d).ToBeReady() }) == nil
 	})
 	if err = cmp.Or(err, c.Try(read)); err == nil && !ready && a.Wait > 0 {
-		err = Fail(Timeout, `the game did not call Engine.set_meta(&"stagehand_ready", true) in %d ms`, a.Wait)
+		err = failure.TimedOut.Errorf(`the game did not call Engine.set_meta(&"stagehand_ready", true) in %d ms`, a.Wait)
 	}
 	return orNothing(struct {
 		stagehand.Info

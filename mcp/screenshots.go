@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -52,32 +53,32 @@ func (a screenshotCommandArgs) Check() error {
 	return nil
 }
 
-var pictureCodes = map[stagehand.Kind]Code{stagehand.ErrUnsupported: RendererUnavailable}
+var pictureCodes = failure.Codes{stagehand.ErrUnsupported: failure.RendererUnavailable}
 
 var screenshotOperations = []Operation{
-	OnGame(Operation{Tool: "godot_screenshot", Method: "screenshot", Tier: Reads, Codes: pictureCodes, Doc: "Take a picture of the game, or of one node."},
+	OnGame(Operation{Tool: "godot_screenshot", Method: "screenshot", Tier: Reads, codes: pictureCodes, Doc: "Take a picture of the game, or of one node."},
 		func(_ *Call, g *stagehand.Game, a screenshotArgs) (any, error) {
 			taken := a.take(g)
 			return Reply{Images: [][]byte{taken.png()}, Prose: fmt.Sprintf("frame %d, %dx%d", taken.frame, taken.Bounds().Dx(), taken.Bounds().Dy())}, nil
 		}),
 
-	OnGame(Operation{Action: "screenshot", Codes: pictureCodes, Doc: "Take a picture, and write it if the run has an output folder."},
+	OnGame(Operation{Action: "screenshot", codes: pictureCodes, Doc: "Take a picture, and write it if the run has an output folder."},
 		func(_ *Call, g *stagehand.Game, a screenshotStepArgs) (any, error) {
 			taken := a.take(g)
 			return Reply{Images: [][]byte{taken.png()}, Data: taken.size()}, nil
 		}),
 
-	OnGame(Operation{Tool: "godot_screenshot_save_baseline", Action: "save_baseline", Method: "screenshot", Codes: pictureCodes, Doc: "Save a picture as a baseline, in place of any of that name."},
+	OnGame(Operation{Tool: "godot_screenshot_save_baseline", Action: "save_baseline", Method: "screenshot", codes: pictureCodes, Doc: "Save a picture as a baseline, in place of any of that name."},
 		func(c *Call, g *stagehand.Game, a baselineArgs) (any, error) {
 			return a.take(g).saveBaseline(c.Session, a.Name)
 		}),
 
-	OnGame(Operation{Tool: "godot_screenshot_diff", Action: "screenshot_diff", Method: "screenshot", Codes: pictureCodes, Doc: "Compare a picture with its baseline."},
+	OnGame(Operation{Tool: "godot_screenshot_diff", Action: "screenshot_diff", Method: "screenshot", codes: pictureCodes, Doc: "Compare a picture with its baseline."},
 		func(c *Call, g *stagehand.Game, a diffArgs) (any, error) {
 			return a.take(g).diff(c.Session, a.Name, a.tolerance)
 		}),
 
-	OnGame(Operation{Command: "screenshot", Codes: pictureCodes, Doc: "Take a picture, and print it, write it, save it as a baseline or compare it."}, screenshotCommand),
+	OnGame(Operation{Command: "screenshot", codes: pictureCodes, Doc: "Take a picture, and print it, write it, save it as a baseline or compare it."}, screenshotCommand),
 }
 
 func screenshotCommand(_ *Call, g *stagehand.Game, a screenshotCommandArgs) (any, error) {

@@ -16,6 +16,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -38,7 +40,7 @@ func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer, ops []
 	if err != nil {
 		return err
 	}
-	s.CallTimeout = cmp.Or(s.CallTimeout, timeout)
+	s.CallTimeout, s.serving = cmp.Or(s.CallTimeout, timeout), true
 	if stdout := os.Stdout; out == stdout { // A stray print must not reach the client.
 		os.Stdout = os.Stderr
 		defer func() { os.Stdout = stdout }()
@@ -67,13 +69,13 @@ func callTimeout() (time.Duration, error) {
 	}
 	ms, err := strconv.Atoi(text)
 	if err != nil || ms < 1 || ms > 86_400_000 {
-		return 0, UsageFailure.Errorf("%s must be a whole number from 1 to 86400000, not %q", name, text)
+		return 0, failure.Usage.Errorf("%s must be a whole number from 1 to 86400000, not %q", name, text)
 	}
-	return Milliseconds(ms).Duration(), nil
+	return param.Milliseconds(ms).Duration(), nil
 }
 
 func (op Operation) tool() *sdk.Tool {
-	return &sdk.Tool{Name: op.Tool, Description: op.Doc, InputSchema: objectSchema(op.params), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: op.Tier == Reads}}
+	return &sdk.Tool{Name: op.Tool, Description: op.Doc, InputSchema: param.Schema(op.sent), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: op.Tier == Reads}}
 }
 
 func (s *Session) handler(server context.Context, op Operation) sdk.ToolHandler {
@@ -81,25 +83,11 @@ func (s *Session) handler(server context.Context, op Operation) sdk.ToolHandler 
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(server, cancel)() // The server waits for its calls before it ends.
-		request, err := op.bindTool(call.Params.Arguments)
-		if err != nil {
-			return toolResult(Reply{}, op.classify(ctx, err)), nil
-		}
 		if token := call.Params.GetProgressToken(); token != nil {
 			ctx = context.WithValue(ctx, progressKey{}, notifier(ctx, call.Session, token))
 		}
-		return toolResult(s.Run(ctx, request)), nil
+		return toolResult(s.Run(ctx, op, call.Params.Arguments)), nil
 	}
-}
-
-func (op Operation) bindTool(arguments json.RawMessage) (*Request, error) {
-	request, err := op.Bind(arguments, false)
-	if own := (*Error)(nil); errors.As(err, &own) {
-		return nil, own
-	} else if err != nil {
-		return nil, UsageFailure.Errorf("%w", err)
-	}
-	return request, nil
 }
 
 // notifier sends a call's progress, which must grow, at most five times a second.
@@ -117,7 +105,7 @@ func notifier(ctx context.Context, client *sdk.ServerSession, token any) progres
 
 // explainingRefusals says why a tool is refused, also one that the profile leaves out of the list.
 func (s *Session) explainingRefusals(ops []Operation) sdk.Middleware {
-	refusals := map[string]*Error{}
+	refusals := map[string]error{}
 	for _, op := range ops {
 		refusals[op.Tool] = s.Profile.refusal(op)
 	}
@@ -131,7 +119,7 @@ func (s *Session) explainingRefusals(ops []Operation) sdk.Middleware {
 	}
 }
 
-func toolResult(reply Reply, failed *Error) *sdk.CallToolResult {
+func toolResult(reply Reply, failed error) *sdk.CallToolResult {
 	result := &sdk.CallToolResult{IsError: failed != nil}
 	for _, image := range reply.Images {
 		result.Content = append(result.Content, &sdk.ImageContent{Data: image, MIMEType: http.DetectContentType(image)})

@@ -3,17 +3,16 @@ package mcp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"math"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -29,13 +28,13 @@ type Session struct {
 	// The folders of baselines and of failed comparisons. The defaults are
 	// stagehand-baselines and stagehand-diffs.
 	BaselineDir, DiffDir string
-	// Alone is true if calls never overlap, so that a wait need not give way.
-	Alone   bool
-	Profile Profile
+	Profile              Profile
 	// AuditLog is the file that gets a line for each write. The default is
 	// audit/audit.jsonl in Stagehand's cache.
 	AuditLog string
 
+	// serving is true if calls may overlap, and their results go to an agent.
+	serving bool
 	// kept holds what operations keep between calls.
 	kept sync.Map
 	// project is the project_path of the last call that had one and went well.
@@ -66,8 +65,8 @@ func (found *game) news(g *stagehand.Game, n int) (fresh []stagehand.LogEntry) {
 	return fresh
 }
 
-// Add gives the session a game, and closes the one that had this id. unsafe
-// allows the operations that run code, if the game does too.
+// Add gives the session a game that the caller has started, and closes the one
+// that had this id. unsafe allows the operations that run code, if the game does too.
 func (s *Session) Add(id string, instance *stagehand.Instance, unsafe bool) {
 	added := &game{Instance: instance, unsafe: unsafe && instance.Info().Unsafe, reported: map[stagehand.LogEntry]int{}}
 	if !instance.Info().Launched { // Its errors so far are not of this session's making.
@@ -112,7 +111,7 @@ func (s *Session) game(id string) (*game, error) {
 	found := s.games[id]
 	s.mu.Unlock()
 	if found == nil {
-		missing := ConnectionFailure.Errorf("not connected: there is no instance %q", id)
+		missing := failure.Connection.Errorf("not connected: there is no instance %q", id)
 		if missing.Next = suggest.Hint(id, s.ids()); missing.Next == "" {
 			missing.Next = "call godot_launch or godot_connect first"
 		}
@@ -146,41 +145,4 @@ func (s *Session) Close() error {
 func kept[T any](s *Session) *T {
 	value, _ := s.kept.LoadOrStore(reflect.TypeFor[T](), new(T))
 	return value.(*T)
-}
-
-// Run carries out a request. An assertion that fails has a reply beside its failure.
-func (s *Session) Run(ctx context.Context, request *Request) (reply Reply, failed *Error) {
-	if refused := s.Profile.refusal(request.Operation); refused != nil {
-		return Reply{}, refused
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	c := &Call{Context: ctx, Session: s, request: request, cancel: cancel}
-	c.Allow(0)
-	defer func() {
-		c.stopClock()
-		if value := recover(); value != nil {
-			reply, failed = Reply{}, InternalFailure.Errorf("%s panicked: %v\n%s", request.Method, value, debug.Stack())
-		}
-	}()
-	result, err := request.run(c, request.arguments)
-	reply, isReply := result.(Reply)
-	if !isReply {
-		reply.Data = result
-	}
-	if err != nil {
-		if failed = request.classify(ctx, err); failed.Code != ScriptError && failed.Outcome != ConnectionFailure {
-			for _, raised := range c.raised {
-				failed.Details = append(failed.Details, stagehand.Detail{Label: gameErrors, Text: fmt.Sprintf("%s:%d: %s", raised.File, raised.Line, raised.Text)})
-			}
-		}
-		return reply, failed
-	}
-	if request.project != "" {
-		s.project.Store(request.project)
-	}
-	if fields, ok := reply.Data.(Fields); ok && len(c.raised) > 0 {
-		fields["game_errors"] = c.raised
-	}
-	return reply, nil
 }

@@ -9,16 +9,16 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// A Property is an argument that names a property, or starts with one's name.
-type Property string
+// A propertyName is an argument that names a property, or starts with one's name.
+type propertyName string
 
 // Check refuses what the property tools refuse.
-func (p Property) Check() error {
+func (p propertyName) Check() error {
 	name := strings.FieldsFunc(string(p), func(r rune) bool { return strings.ContainsRune(" \t\r\n\f<>=!", r) })
 	return propertyArgs{Property: strings.Join(name[:min(1, len(name))], "")}.guard()
 }
 
-func namesOf(properties []Property) (names []string) {
+func namesOf(properties []propertyName) (names []string) {
 	for _, p := range properties {
 		names = append(names, string(p))
 	}
@@ -45,9 +45,9 @@ func (a amongArgs) in(g *stagehand.Game) scene {
 
 type snapshotArgs struct {
 	amongArgs
-	Limit      *int       `json:"limit" range:"0..500" doc:"How many nodes to list. The default is 20 with a selector or properties, and otherwise none."`
-	Offset     int        `json:"offset" range:"0.." doc:"Skip this many nodes."`
-	Properties []Property `json:"properties" doc:"Also read these, such as health or stats.speed."`
+	Limit      *int           `json:"limit" range:"0..500" doc:"How many nodes to list. The default is 20 with a selector or properties, and otherwise none."`
+	Offset     int            `json:"offset" range:"0.." doc:"Skip this many nodes."`
+	Properties []propertyName `json:"properties" doc:"Also read these, such as health or stats.speed."`
 }
 
 type changesArgs struct {
@@ -57,7 +57,7 @@ type changesArgs struct {
 
 // A point is a place in the 2D world or, with a z, in the 3D one.
 type point struct {
-	XY
+	xy
 	Z *float64 `json:"z"`
 }
 
@@ -98,14 +98,14 @@ func placeOf(g *stagehand.Game, node Selector, p *point) any {
 }
 
 type watchArgs struct {
-	Action    string   `json:"action" need:"" enum:"start,read,stop"`
-	Selector  Selector `json:"selector" doc:"For start: the nodes, also those that match only later."`
-	Property  Property `json:"property" doc:"For start: note each change of this. Give this, condition or signal_name."`
-	Condition Property `json:"condition" doc:"Note when this starts and stops holding: a property, one of == != < <= > >= contains, and a JSON value, as in health < 20."`
-	Signal    string   `json:"signal_name" doc:"Note each emission of this, by the first match."`
-	ID        int      `json:"watch_id" range:"1.." doc:"For read and stop."`
-	Offset    int      `json:"offset" range:"0.." doc:"Skip this many events, such as the last reply's next_offset."`
-	Limit     int      `json:"limit" default:"50" range:"0..500"`
+	Action    string       `json:"action" need:"" enum:"start,read,stop"`
+	Selector  Selector     `json:"selector" doc:"For start: the nodes, also those that match only later."`
+	Property  propertyName `json:"property" doc:"For start: note each change of this. Give this, condition or signal_name."`
+	Condition propertyName `json:"condition" doc:"Note when this starts and stops holding: a property, one of == != < <= > >= contains, and a JSON value, as in health < 20."`
+	Signal    string       `json:"signal_name" doc:"Note each emission of this, by the first match."`
+	ID        int          `json:"watch_id" range:"1.." doc:"For read and stop."`
+	Offset    int          `json:"offset" range:"0.." doc:"Skip this many events, such as the last reply's next_offset."`
+	Limit     int          `json:"limit" default:"50" range:"0..500"`
 }
 
 func (a watchArgs) Check() error {
@@ -119,7 +119,7 @@ func (a watchArgs) Check() error {
 }
 
 var spatialOperations = []Operation{
-	OnGame(Operation{Tool: "godot_spatial_snapshot", Action: "spatial_snapshot", Command: "spatial snapshot", Tier: Reads, Codes: propertyCodes,
+	OnGame(Operation{Tool: "godot_spatial_snapshot", Action: "spatial_snapshot", Command: "spatial snapshot", Tier: Reads, codes: propertyCodes,
 		Doc: "See what is where, in 2D or 3D. Call it bare for a summary by class, group and parent, then with a selector for positions, velocities and extents."},
 		func(_ *Call, g *stagehand.Game, a snapshotArgs) (any, error) {
 			list := stagehand.Listing{Offset: a.Offset, Properties: namesOf(a.Properties)}
@@ -191,9 +191,4 @@ func watch(_ *Call, g *stagehand.Game, a watchArgs) (any, error) {
 		result["note"] = "only the first 10,000 events are kept; start a new watch"
 	}
 	return result, nil
-}
-
-func page[T any](all []T, offset, limit int) []T {
-	rest := all[min(offset, len(all)):]
-	return append([]T{}, rest[:min(limit, len(rest))]...)
 }

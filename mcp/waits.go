@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
 type waiting struct {
-	Timeout Milliseconds `json:"timeout_ms" default:"10000" range:"1..60000" doc:"In game time."`
-	Poll    Milliseconds `json:"poll_interval_ms" default:"100" range:"10..5000" flag:"poll-ms" doc:"Has no effect: every frame is checked."`
+	Timeout param.Milliseconds `json:"timeout_ms" default:"10000" range:"1..60000" doc:"In game time."`
+	Poll    param.Milliseconds `json:"poll_interval_ms" default:"100" range:"10..5000" flag:"poll-ms" doc:"Has no effect: every frame is checked."`
 }
 
 type waitNodeArgs struct {
@@ -34,12 +36,12 @@ func (a waitPropertyArgs) Check() error {
 
 type waitSignalArgs struct {
 	target
-	Signal  string       `json:"signal_name" need:""`
-	Timeout Milliseconds `json:"timeout_ms" default:"5000" range:"1..60000" doc:"In game time."`
+	Signal  string             `json:"signal_name" need:""`
+	Timeout param.Milliseconds `json:"timeout_ms" default:"5000" range:"1..60000" doc:"In game time."`
 }
 
 type sleepArgs struct {
-	Duration Milliseconds `json:"duration_ms" need:"" range:"1..3600000"`
+	Duration param.Milliseconds `json:"duration_ms" need:"" range:"1..3600000"`
 }
 
 var waitOperations = []Operation{
@@ -59,10 +61,10 @@ var waitOperations = []Operation{
 
 // until calls wait until it returns true or the time is up. It does so in short
 // stretches, since another call may be needed for the wait to end.
-func (c *Call) until(limit Milliseconds, wait func(*stagehand.Game, time.Duration) bool) (met bool, err error) {
+func (c *Call) until(limit param.Milliseconds, wait func(*stagehand.Game, time.Duration) bool) (met bool, err error) {
 	left, stretch := limit.Duration(), gametime.Of(1)
 	lockstep, end := c.Info().Lockstep, time.Now().Add(left)
-	if c.Allow(left); c.Session.Alone {
+	if c.Allow(left); !c.Session.serving {
 		stretch = left
 	} else if lockstep {
 		stretch = 250 * time.Millisecond
@@ -77,8 +79,8 @@ func (c *Call) until(limit Milliseconds, wait func(*stagehand.Game, time.Duratio
 	return met, err
 }
 
-func expired(s Selector, limit Milliseconds, format string, args ...any) error {
-	failed := Fail(Timeout, "waited %d ms for %s", limit, fmt.Sprintf(format, args...))
+func expired(s Selector, limit param.Milliseconds, format string, args ...any) error {
+	failed := failure.TimedOut.Errorf("waited %d ms for %s", limit, fmt.Sprintf(format, args...))
 	failed.Selector, failed.Next = string(s), "check the selector and the condition, or raise timeout_ms"
 	return failed
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/cover"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 )
 
 func coverCommand() *cobra.Command {
@@ -29,7 +29,7 @@ func coverCommand() *cobra.Command {
 		}
 		cmd.PrintErrln("wrote", page)
 		if report.Lines.Percent() < least {
-			return mcp.AssertionFailure.Errorf("%d of %d lines ran, which is below --min %v", report.Lines.Hit, report.Lines.All, least)
+			return failure.Assertion.Errorf("%d of %d lines ran, which is below --min %v", report.Lines.Hit, report.Lines.All, least)
 		}
 		return nil
 	}

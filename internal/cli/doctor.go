@@ -21,6 +21,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/addon"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -236,7 +237,7 @@ func (d *doctor) checkAddon() (health, string) {
 }
 
 func (d *doctor) checkPort(ctx context.Context) (health, string) {
-	port := cmp.Or(d.port, os.Getenv("STAGEHAND_PORT"), "26700")
+	port := cmp.Or(d.port, os.Getenv("STAGEHAND_PORT"), strconv.Itoa(launcher.DefaultPort))
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return broken, fmt.Sprintf("%q is not a port: give --port or STAGEHAND_PORT a number from 1 to 65535", port)
 	}

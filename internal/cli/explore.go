@@ -12,8 +12,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/testgen"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -122,7 +122,7 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 	failed.Details = slices.DeleteFunc(failed.Details, func(d stagehand.Detail) bool {
 		return d.Label == "steps" || d.Label == "last steps" || d.Label == "seed"
 	})
-	return errors.Join(mcp.AssertionFailure.Errorf("%s", failed), err)
+	return errors.Join(failure.Assertion.Errorf("%s", failed), err)
 }
 
 const exploredTest = `package game_test

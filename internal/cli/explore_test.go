@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/godot-stagehand/godot-stagehand/mcp"
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 )
 
 func TestExploreCommand(t *testing.T) {
@@ -15,7 +15,7 @@ func TestExploreCommand(t *testing.T) {
 	const project = "../../testdata/planted"
 	test, progress, err := runAlone(t, exploreCommand(), project, "--headless", "--arg", "held", "--seed", "2")
 	require.ErrorContains(t, err, "the bow has snapped")
-	assert.Equal(t, mcp.AssertionFailure, mcp.Classify(t.Context(), err).Outcome)
+	assert.Equal(t, failure.Assertion, failure.Of(t.Context(), err).Outcome)
 	assert.Contains(t, progress, "shrinking")
 	assert.Contains(t, test, "\t\"time\"\n")
 	assert.Contains(t, test, `stagehand.Launch(t, "../../testdata/planted", stagehand.Seed(2), stagehand.Headless(), stagehand.Args("held"))`)

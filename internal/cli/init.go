@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/testgen"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
 )
 
 // testFlags are those of the commands that write a test.
@@ -29,10 +29,10 @@ func (f *testFlags) test(cmd *cobra.Command, project string) (*testgen.Test, err
 		project = filepath.Dir(project)
 	}
 	if _, err := godotproc.OpenProject(project); err != nil {
-		return nil, mcp.UsageFailure.Errorf("%w", err)
+		return nil, failure.Usage.Errorf("%w", err)
 	}
 	if _, err := os.Stat(filepath.Join(f.library, "stagehand", "launch.go")); f.library != "" && err != nil {
-		return nil, mcp.UsageFailure.Errorf("--library: %s is not a checkout of Stagehand", f.library)
+		return nil, failure.Usage.Errorf("--library: %s is not a checkout of Stagehand", f.library)
 	}
 	t := &testgen.Test{Project: project, Dir: filepath.Join(project, testgen.DefaultDir)}
 	if f.dir != "" {

@@ -13,6 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -32,7 +35,7 @@ func addOperation(parent *cobra.Command, op mcp.Operation) {
 	}
 	var to remote
 	cmd := &cobra.Command{Use: strings.Join(usage, " "), Short: op.Doc, Args: cobra.ExactArgs(len(usage) - 1), ValidArgsFunction: cobra.NoFileCompletions}
-	for _, p := range op.Params() {
+	for _, p := range param.Of(op.Arguments()) {
 		if !slices.Contains(usage, "<"+p.Name+">") {
 			addFlag(cmd, p)
 		}
@@ -42,11 +45,11 @@ func addOperation(parent *cobra.Command, op mcp.Operation) {
 	cmd.Flags().StringVar(&to.token, "token", "", "The game's token. The default is STAGEHAND_AUTH_TOKEN.")
 	cmd.Flags().DurationVar(&to.timeout, "timeout", 30*time.Second, "How long the whole command may take.")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		request, err := bind(op, cmd, usage[1:], args)
+		arguments, err := gather(op, cmd, usage[1:], args)
 		if err != nil {
-			return mcp.UsageFailure.Errorf("%w", err)
+			return failure.Usage.Errorf("%w", err)
 		}
-		return to.run(cmd, request)
+		return to.run(cmd, op, arguments)
 	}
 	parent.AddCommand(cmd)
 }
@@ -57,13 +60,13 @@ func group(parent *cobra.Command, name string) *cobra.Command {
 		return parent.Commands()[at]
 	}
 	cmd := &cobra.Command{Use: name, Short: "See '" + name + " --help' for its commands.", Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error {
-		return mcp.UsageFailure.Errorf("%s needs a subcommand; see '%s --help'", name, cmd.CommandPath())
+		return failure.Usage.Errorf("%s needs a subcommand; see '%s --help'", name, cmd.CommandPath())
 	}}
 	parent.AddCommand(cmd)
 	return cmd
 }
 
-func addFlag(cmd *cobra.Command, p mcp.Param) {
+func addFlag(cmd *cobra.Command, p param.Param) {
 	if p.Type == "boolean" {
 		cmd.Flags().Bool(p.Flag, p.Default == "true", p.Doc)
 		return
@@ -88,9 +91,10 @@ func (f *rawFlag) Set(text string) error {
 	return nil
 }
 
-func bind(op mcp.Operation, cmd *cobra.Command, positional, args []string) (*mcp.Request, error) {
-	given := map[string]any{}
-	for _, p := range op.Params() {
+// gather returns the arguments and flags as a JSON object, which it has checked.
+func gather(op mcp.Operation, cmd *cobra.Command, positional, args []string) (json.RawMessage, error) {
+	params, given := param.Of(op.Arguments()), map[string]any{}
+	for _, p := range params {
 		if at := slices.Index(positional, "<"+p.Name+">"); at >= 0 {
 			given[p.Name] = valueOf(p, args[at])
 		} else if flag := cmd.Flags().Lookup(p.Flag); flag.Changed {
@@ -101,17 +105,24 @@ func bind(op mcp.Operation, cmd *cobra.Command, positional, args []string) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	request, err := op.Bind(data, false)
-	for _, p := range op.Params() {
-		if err != nil && cmd.Flags().Lookup(p.Flag) != nil && strings.IndexAny(strings.TrimPrefix(err.Error(), p.Name), " :[") == 0 {
-			return nil, errors.New("--" + p.Flag + strings.TrimPrefix(err.Error(), p.Name))
+	if _, err := (param.Rules{}).Bind(data, op.Arguments()); err != nil {
+		return nil, namingFlag(cmd, params, err)
+	}
+	return data, nil
+}
+
+// namingFlag rewords an error that starts with an argument's name, if that is a flag here.
+func namingFlag(cmd *cobra.Command, params []param.Param, err error) error {
+	for _, p := range params {
+		if rest, ok := strings.CutPrefix(err.Error(), p.Name); ok && strings.IndexAny(rest, " :[") == 0 && cmd.Flags().Lookup(p.Flag) != nil {
+			return errors.New("--" + p.Flag + rest)
 		}
 	}
-	return request, err
+	return err
 }
 
 // valueOf reads text as JSON where that is wanted and possible, and otherwise as a string.
-func valueOf(p mcp.Param, text string) any {
+func valueOf(p param.Param, text string) any {
 	switch {
 	case p.IsList():
 		items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
@@ -131,35 +142,36 @@ func (to remote) connect(ctx context.Context, session *mcp.Session) error {
 	case to.port == 0:
 		return nil // Some operations, such as one on a saved clip, need no game.
 	case to.port < 1 || to.port > 65535:
-		return mcp.UsageFailure.Errorf("--port must be from 1 to 65535")
+		return failure.Usage.Errorf("--port must be from 1 to 65535")
 	case token == "":
-		return mcp.UsageFailure.Errorf("there is no token: give --token, or set STAGEHAND_AUTH_TOKEN")
+		return failure.Usage.Errorf("there is no token: give --token, or set STAGEHAND_AUTH_TOKEN")
 	}
-	instance, err := mcp.Connect(ctx, to.host, to.port, token, 0, stagehand.AllowErrors())
+	instance, err := launcher.Connect(ctx, to.host, to.port, token, 0, stagehand.AllowErrors())
 	if err != nil {
-		return mcp.Classify(ctx, err)
+		return failure.Of(ctx, err)
 	}
 	session.Add(mcp.DefaultInstance, instance, true)
 	return nil
 }
 
-func (to remote) run(cmd *cobra.Command, request *mcp.Request) (err error) {
+func (to remote) run(cmd *cobra.Command, op mcp.Operation, arguments json.RawMessage) error {
 	ctx, cancel := bounded(cmd.Context(), to.timeout)
 	defer cancel()
-	session := &mcp.Session{Alone: true}
+	session := new(mcp.Session)
 	defer session.Close()
 	if err := to.connect(ctx, session); err != nil {
 		return err
 	}
-	reply, failed := session.Run(ctx, request)
-	if to.port == 0 && failed != nil && failed.Outcome == mcp.ConnectionFailure {
-		return mcp.UsageFailure.Errorf("--port is required")
+	reply, failed := session.Run(ctx, op, arguments)
+	if to.port == 0 && failed != nil && failure.Of(ctx, failed).Outcome == failure.Connection {
+		return failure.Usage.Errorf("--port is required")
 	}
+	var err error
 	if reply.Data != nil {
 		err = printJSON(cmd, reply.Data)
 	}
 	if failed != nil {
-		return fmt.Errorf("%s: %w", cmp.Or(request.Action, cmd.Name()), failed)
+		return fmt.Errorf("%s: %w", cmp.Or(op.Action, cmd.Name()), failed)
 	}
 	return err
 }
@@ -169,5 +181,5 @@ func bounded(ctx context.Context, timeout time.Duration) (context.Context, conte
 	if timeout <= 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, timeout, mcp.Expired(fmt.Sprintf("the --timeout of %v has passed", timeout)))
+	return context.WithTimeoutCause(ctx, timeout, failure.Expired(fmt.Sprintf("the --timeout of %v has passed", timeout)))
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -20,7 +22,7 @@ func probeCommand() *cobra.Command {
 	var headed bool
 	var timeout time.Duration
 	const unbounded = math.MaxInt32
-	launch := mcp.Launch{Host: "127.0.0.1", Timeout: unbounded, ImportTimeout: unbounded}
+	launch := launcher.Settings{Host: "127.0.0.1", Timeout: unbounded, ImportTimeout: unbounded}
 	cmd := &cobra.Command{Use: "hostcompat-probe", Short: "Launch a project, and print the traits that matter to automation.", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&project, "project-path", "", "The project. Required.")
 	cmd.Flags().StringVar(&launch.Engine, "godot-bin", "", "The Godot program.")
@@ -37,7 +39,7 @@ func probeCommand() *cobra.Command {
 		launch.Headless = new(!headed)
 		instance, _, err := launch.Start(ctx, project, stagehand.AllowErrors())
 		if err != nil {
-			return mcp.Classify(ctx, err)
+			return failure.Of(ctx, err)
 		}
 		defer instance.Close()
 		traits := mcp.Fields{
@@ -46,7 +48,7 @@ func probeCommand() *cobra.Command {
 			"unprobed": []string{"own-cli-parser", "custom-input", "large-project", "host-strict-warnings"},
 		}
 		if err := instance.Try(ctx, func(g *stagehand.Game) { probe(g, traits) }); err != nil {
-			return mcp.Classify(ctx, err)
+			return failure.Of(ctx, err)
 		}
 		return printJSON(cmd, traits)
 	}

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/internal/testgen"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -77,7 +77,7 @@ what you saw, it replays your input exactly.`,
 
 func (f *recordFlags) run(ctx context.Context, t *testgen.Test) error {
 	if err := f.check(t); err != nil {
-		return mcp.UsageFailure.Errorf("%w", err)
+		return failure.Usage.Errorf("%w", err)
 	}
 	obtain := f.play
 	if f.from != "" {
@@ -125,14 +125,14 @@ func (f *recordFlags) copy(_ context.Context, t *testgen.Test) error {
 		err = testgen.Usable(file)
 	}
 	if err != nil {
-		return mcp.UsageFailure.Errorf("--from %s: %w", f.from, err)
+		return failure.Usage.Errorf("--from %s: %w", f.from, err)
 	}
 	return errors.Join(t.MakeDir(), file.Save(t.Recording()))
 }
 
 func (f *recordFlags) play(ctx context.Context, t *testgen.Test) error {
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return mcp.UsageFailure.Errorf("record needs a desktop to play on, and neither DISPLAY nor WAYLAND_DISPLAY is set")
+	if !launcher.HasDesktop() {
+		return failure.Usage.Errorf("record needs a desktop to play on, and neither DISPLAY nor WAYLAND_DISPLAY is set")
 	}
 	// An error in a script must not end the person's play.
 	opts := []stagehand.Option{stagehand.Playable(), stagehand.AllowErrors(), stagehand.Seed(f.seed), stagehand.Scene(f.scene), stagehand.Args(t.Args...)}
@@ -142,7 +142,7 @@ func (f *recordFlags) play(ctx context.Context, t *testgen.Test) error {
 	if f.size != "" {
 		var w, h int
 		if _, err := fmt.Sscanf(f.size+"\n", "%dx%d\n", &w, &h); err != nil {
-			return mcp.UsageFailure.Errorf("--size %q is not a size such as 1280x720", f.size)
+			return failure.Usage.Errorf("--size %q is not a size such as 1280x720", f.size)
 		}
 		opts = append(opts, stagehand.Size(w, h))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 )
 
@@ -44,13 +45,13 @@ func describeOperation(out *strings.Builder, op mcp.Operation) {
 		}
 	}
 	fmt.Fprintf(out, "\n## %s\n\n%s\n", strings.Join(names, " · "), cell.Replace(op.Doc))
-	if len(op.Params()) > 0 {
+	if len(param.Of(op.Arguments())) > 0 {
 		out.WriteString("\n| Argument | Takes | Default | Meaning |\n|---|---|---|---|\n")
 	}
-	describeParams(out, "", op.Params(), op.Command)
+	describeParams(out, "", param.Of(op.Arguments()), op.Command)
 }
 
-func describeParams(out *strings.Builder, prefix string, params []mcp.Param, command string) {
+func describeParams(out *strings.Builder, prefix string, params []param.Param, command string) {
 	for _, p := range params {
 		name := "`" + prefix + p.Name + "`" + map[bool]string{true: `\*`}[p.Required]
 		if p.Alias != "" {

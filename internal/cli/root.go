@@ -14,9 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -47,10 +48,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return 0
 	case !running:
 		fmt.Fprintf(stderr, "error: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
-		return int(mcp.UsageFailure)
+		return int(failure.Usage)
 	}
 	fmt.Fprintln(stderr, "error:", err)
-	return int(mcp.Classify(ctx, err).Outcome)
+	return int(failure.Of(ctx, err).Outcome)
 }
 
 func rootCommand() *cobra.Command {
@@ -92,7 +93,7 @@ func version() string {
 		}
 	}
 	return fmt.Sprintf("godot-stagehand %s\ncommit:   %s\nbuilt:    %s\ngo:       %s\nprotocol: %s\n",
-		stagehand.Version, built["vcs.revision"], built["vcs.time"], runtime.Version(), mcp.Protocol)
+		stagehand.Version, built["vcs.revision"], built["vcs.time"], runtime.Version(), param.Protocol)
 }
 
 func printJSON(cmd *cobra.Command, value any) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/mcp/scenario"
 )
 
@@ -52,7 +53,7 @@ func actionsCommand() *cobra.Command {
 		for _, op := range scenario.Actions() {
 			fmt.Fprintf(cmd.OutOrStdout(), "%-20s %s\n", op.Action, op.Doc)
 			names := map[bool][]string{}
-			for _, p := range op.Params() {
+			for _, p := range param.Of(op.Arguments()) {
 				names[p.Required] = append(names[p.Required], p.Name)
 			}
 			for i, label := range []string{"required", "optional"} {

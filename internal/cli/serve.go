@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 )
 
@@ -46,7 +47,7 @@ func serveCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for name, allowed := range choices {
 			if given := flags.Lookup(name).Value.String(); !slices.Contains(allowed, given) {
-				return mcp.UsageFailure.Errorf("--%s must be one of %s, not %q", name, strings.Join(allowed, ", "), given)
+				return failure.Usage.Errorf("--%s must be one of %s, not %q", name, strings.Join(allowed, ", "), given)
 			}
 		}
 		session := &mcp.Session{Profile: mcp.Profile(profile), AuditLog: audit}

@@ -7,15 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -56,18 +56,21 @@ type execution struct {
 func (s *Scenario) Execute(ctx context.Context, options Options) *Report {
 	e := &execution{Scenario: s, Options: options, report: newReport(s), pictures: map[string]int{}}
 	e.session = &mcp.Session{
-		CallTimeout: callTime, Alone: true,
+		CallTimeout: callTime,
 		BaselineDir: cmp.Or(options.BaselineDir, s.beside(s.BaselineDir)), DiffDir: s.beside("stagehand-diffs"),
 	}
 	if e.OutDir != "" {
 		e.session.DiffDir = filepath.Join(e.OutDir, "diffs")
 	}
 	if err := e.open(ctx); err != nil {
-		if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
-			e.output = failed.Output()
+		if launch, ok := errors.AsType[*stagehand.Error](err); ok {
+			e.output = launch.Output()
 		}
-		failed := mcp.Classify(ctx, err)
-		e.report.fail(map[bool]string{true: "setup", false: "connect"}[failed.Outcome == mcp.UsageFailure], nil, failed)
+		phase, failed := "connect", failure.Of(ctx, err)
+		if failed.Outcome == failure.Usage {
+			phase = "setup"
+		}
+		e.report.fail(phase, nil, failed)
 	} else {
 		e.play(ctx)
 		e.close(ctx)
@@ -90,7 +93,7 @@ func (e *execution) open(ctx context.Context) (err error) {
 		opts = append(opts, stagehand.KeepTrace())
 	}
 	if t.Mode == "launch" {
-		t.Launch.Timeout, t.Engine = t.Timeout, cmp.Or(e.Engine, t.Engine)
+		t.Settings.Timeout, t.Engine = t.Timeout, cmp.Or(e.Engine, t.Engine)
 		e.instance, e.report.Warnings, err = t.Start(ctx, cmp.Or(e.Project, e.beside(t.Project)), opts...)
 	} else {
 		e.instance, err = e.connect(ctx, opts)
@@ -100,9 +103,9 @@ func (e *execution) open(ctx context.Context) (err error) {
 	}
 	e.session.Add(mcp.DefaultInstance, e.instance, t.Unsafe || t.Mode == "connect")
 	info := e.instance.Info()
-	host, port, _ := net.SplitHostPort(info.Addr) // It has been listened on, or dialed.
-	e.report.EngineVersion, e.report.AddonVersion, e.report.Target.Host = info.EngineVersion, info.AddonVersion, host
-	if e.report.Target.Port, _ = strconv.Atoi(port); info.Launched {
+	e.report.EngineVersion, e.report.AddonVersion = info.EngineVersion, info.AddonVersion
+	e.report.Target.Host, e.report.Target.Port = launcher.Address(info)
+	if info.Launched {
 		e.report.Target.PID = info.PID
 	}
 	return nil
@@ -111,16 +114,16 @@ func (e *execution) open(ctx context.Context) (err error) {
 func (e *execution) connect(ctx context.Context, opts []stagehand.Option) (*stagehand.Instance, error) {
 	t := e.Target
 	if e.Project != "" {
-		return nil, mcp.UsageFailure.Errorf("--project-path does not apply in connect mode")
+		return nil, failure.Usage.Errorf("--project-path does not apply in connect mode")
 	}
 	if e.Token == "" && t.TokenEnv != "" && os.Getenv(t.TokenEnv) == "" {
-		return nil, mcp.ConnectionFailure.Errorf("target.token_env names %s, which is empty", t.TokenEnv)
+		return nil, failure.Connection.Errorf("target.token_env names %s, which is empty", t.TokenEnv)
 	}
 	token := cmp.Or(e.Token, os.Getenv(t.TokenEnv), t.Token, os.Getenv("STAGEHAND_AUTH_TOKEN"))
 	if token == "" {
-		return nil, mcp.ConnectionFailure.Errorf("there is no token: give --token, target.token_env, target.token or STAGEHAND_AUTH_TOKEN")
+		return nil, failure.Connection.Errorf("there is no token: give --token, target.token_env, target.token or STAGEHAND_AUTH_TOKEN")
 	}
-	return mcp.Connect(ctx, t.Host, t.Port, token, t.Timeout, opts...)
+	return launcher.Connect(ctx, t.Host, t.Port, token, t.Timeout, opts...)
 }
 
 func (e *execution) play(ctx context.Context) {
@@ -134,7 +137,7 @@ func (e *execution) play(ctx context.Context) {
 			e.report.fail("step", nil, failed)
 		}
 	}
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), teardownTime, mcp.Expired("a teardown has 15 s"))
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), teardownTime, failure.Expired("a teardown has 15 s"))
 	defer cancel()
 	for i, step := range e.Teardown {
 		e.runStep(ctx, "teardown", step, &e.report.Teardown[i])
@@ -145,15 +148,16 @@ func (e *execution) play(ctx context.Context) {
 func (e *execution) runStep(ctx context.Context, phase string, step step, result *StepResult) bool {
 	began := time.Now()
 	e.instance.Caption(fmt.Sprint(phase, " ", result.Index, ": ", result.Name), strings.Join(strings.Fields(step.Action+" "+string(step.With)), " "))
-	reply, failed := e.session.Run(ctx, step.request)
-	if failed == nil && step.request.Tier == mcp.Acts && step.request.Method != "screenshot" && e.Target.Mode == "launch" {
+	reply, err := e.session.Run(ctx, step.op, step.With)
+	failed := failure.Of(ctx, err)
+	if failed == nil && step.op.Tier == mcp.Acts && !step.takesPicture() && e.Target.Mode == "launch" {
 		// In real time a frame passes between two steps, and a later one may count on that.
 		failed = e.aftermath(ctx, func(g *stagehand.Game) { g.Step(1) })
 	}
 	if failed == nil && step.Action == "screenshot" && e.OutDir != "" {
 		path := filepath.Join(e.OutDir, "screenshots", e.pictureName(phase, step, result.Index))
 		if err := files.Write(path, reply.Images[0]); err != nil {
-			failed = mcp.InternalFailure.Errorf("%w", err)
+			failed = failure.Internal.Errorf("%w", err)
 		} else {
 			reply.Data.(mcp.Fields)["path"] = path
 		}
@@ -162,21 +166,21 @@ func (e *execution) runStep(ctx context.Context, phase string, step step, result
 	if e.Progress != nil {
 		fmt.Fprintf(e.Progress, "%s %d %s: %s (%d ms)\n", phase, result.Index, result.Name, result.Status, result.DurationMS)
 	}
-	goesOn := failed == nil || step.Continue && ctx.Err() == nil && failed.Outcome != mcp.ConnectionFailure
+	goesOn := failed == nil || step.Continue && ctx.Err() == nil && failed.Outcome != failure.Connection
 	// An error in the game's scripts is not the step's own, so the step cannot excuse it.
-	if !goesOn || failed != nil && failed.Code == mcp.ScriptError {
+	if !goesOn || failed != nil && failed.Code == failure.ScriptError {
 		e.report.fail(phase, result, failed)
 	}
 	return goesOn
 }
 
 // aftermath lets the game follow up on a step. It may quit then, with exit code 0.
-func (e *execution) aftermath(ctx context.Context, play func(*stagehand.Game)) *mcp.Error {
+func (e *execution) aftermath(ctx context.Context, play func(*stagehand.Game)) *failure.Error {
 	err := e.instance.Try(ctx, play)
 	if err == nil || errors.Is(err, stagehand.ErrQuit) && e.instance.Info().ExitCode == 0 {
 		return nil
 	}
-	return mcp.Classify(ctx, err)
+	return failure.Of(ctx, err)
 }
 
 var unsafeInName = regexp.MustCompile(`[^\w-]`)
@@ -207,8 +211,8 @@ func (e *execution) close(ctx context.Context) {
 			e.report.Artifacts["trace"] = path
 		}
 	}
-	if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
-		e.report.fail("teardown", nil, mcp.Classify(context.Background(), err))
+	if _, ok := errors.AsType[*stagehand.Error](err); ok {
+		e.report.fail("teardown", nil, failure.Of(context.Background(), err))
 	} else if err != nil {
 		e.report.lose(err)
 	}
@@ -229,7 +233,10 @@ func (e *execution) writeResults() {
 			}
 			r.Artifacts[key] = path
 			data, err := content()
-			if err = cmp.Or(err, files.Write(path, data)); err != nil {
+			if err == nil {
+				err = files.Write(path, data)
+			}
+			if err != nil {
 				delete(r.Artifacts, key)
 				r.lose(err)
 			}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
 )
 
 type totals struct {
@@ -61,7 +61,7 @@ func (r *Report) junit() ([]byte, error) {
 		s.add(name, r.Name+"."+name, StepResult{Status: "failed", Error: f.Message, ErrorKind: f.Kind}, false)
 	}
 	for _, step := range r.Steps {
-		s.add(fmt.Sprintf("%02d %s", step.Index, step.Name), r.Name+".step."+step.Action, step, step.ErrorKind == mcp.AssertionFailure)
+		s.add(fmt.Sprintf("%02d %s", step.Index, step.Name), r.Name+".step."+step.Action, step, step.ErrorKind == failure.Assertion.String())
 	}
 	for _, step := range r.Teardown {
 		if step.Status == "failed" {
@@ -79,7 +79,7 @@ func (r *Report) junit() ([]byte, error) {
 func (s *suite) add(name, class string, step StepResult, isAssertion bool) {
 	c := testCase{Name: name, Class: class, Time: seconds(step.DurationMS)}
 	first, _, _ := strings.Cut(step.Error, "\n")
-	found := &problem{first, step.ErrorKind.String(), step.Error + "\n"}
+	found := &problem{first, step.ErrorKind, step.Error + "\n"}
 	if step.Status == "failed" && step.Result != nil {
 		result, _ := plainjson.Marshal(step.Result, "  ") // Writing the report says what is wrong with it.
 		found.Body += string(result) + strings.Join(step.Artifacts, "\n")

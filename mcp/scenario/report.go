@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
@@ -39,6 +41,8 @@ type Report struct {
 	RPC       rpcTrace          `json:"rpc"`
 	// Unwritten says which results could not be written.
 	Unwritten error `json:"-"`
+	// outcome is that of Failure.
+	outcome failure.Outcome
 }
 
 // A StepResult is one entry of [Report.Steps] or [Report.Teardown].
@@ -47,13 +51,14 @@ type StepResult struct {
 	Name   string `json:"name"`
 	Action string `json:"action"`
 	// Status is "passed", "failed" or "skipped".
-	Status     string      `json:"status"`
-	StartedAt  time.Time   `json:"started_at,omitzero"`
-	DurationMS int64       `json:"duration_ms"`
-	Result     any         `json:"result,omitempty"`
-	Error      string      `json:"error,omitempty"`
-	ErrorKind  mcp.Outcome `json:"error_kind,omitempty"`
-	Artifacts  []string    `json:"artifacts,omitempty"`
+	Status     string    `json:"status"`
+	StartedAt  time.Time `json:"started_at,omitzero"`
+	DurationMS int64     `json:"duration_ms"`
+	Result     any       `json:"result,omitempty"`
+	Error      string    `json:"error,omitempty"`
+	// ErrorKind is as [Failure.Kind].
+	ErrorKind string   `json:"error_kind,omitempty"`
+	Artifacts []string `json:"artifacts,omitempty"`
 }
 
 // A Failure says where and why a run failed.
@@ -61,9 +66,10 @@ type Failure struct {
 	StepIndex *int   `json:"step_index,omitempty"`
 	StepName  string `json:"step_name,omitempty"`
 	// Phase is "setup", "connect", "step", "teardown" or "artifacts".
-	Phase   string      `json:"phase"`
-	Kind    mcp.Outcome `json:"kind"`
-	Message string      `json:"message"`
+	Phase string `json:"phase"`
+	// Kind is "internal", "usage", "connection", "remote", "assertion", "timeout" or "cancelled".
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
 }
 
 type rpcTrace struct {
@@ -72,6 +78,15 @@ type rpcTrace struct {
 	Slowest   string    `json:"slowest_method,omitempty"`
 	SlowestMS int64     `json:"slowest_duration_ms,omitempty"`
 	Calls     []rpcCall `json:"calls"`
+}
+
+func (t *rpcTrace) add(call rpcCall) {
+	t.Count++
+	t.TotalMS += call.DurationMS
+	t.Calls = append(t.Calls, call)
+	if t.Slowest == "" || call.DurationMS > t.SlowestMS {
+		t.Slowest, t.SlowestMS = call.Method, call.DurationMS
+	}
 }
 
 type rpcCall struct {
@@ -87,7 +102,7 @@ type rpcCall struct {
 func newReport(s *Scenario) *Report {
 	r := &Report{
 		Name: s.Name, Description: s.Description, Status: "passed", StartedAt: time.Now().UTC(),
-		StagehandVersion: stagehand.Version, Protocol: mcp.Protocol,
+		StagehandVersion: stagehand.Version, Protocol: param.Protocol,
 		Steps: skipped(s.Steps), Teardown: skipped(s.Teardown), Artifacts: map[string]string{},
 	}
 	r.Target.Mode, r.Target.Host, r.Target.Port, r.RPC.Calls = s.Target.Mode, s.Target.Host, s.Target.Port, []rpcCall{}
@@ -102,34 +117,33 @@ func skipped(steps []step) []StepResult {
 	return results
 }
 
-func (r *Report) record(phase string, step step, result *StepResult, began time.Time, data any, failed *mcp.Error) {
+func (r *Report) record(phase string, step step, result *StepResult, began time.Time, data any, failed *failure.Error) {
 	result.Status, result.StartedAt, result.DurationMS, result.Result = "passed", began.UTC(), time.Since(began).Milliseconds(), data
 	fields, _ := data.(mcp.Fields)
 	for _, key := range []string{"path", "actual_image_path", "diff_image_path"} {
-		if path, written := fields[key].(string); written && step.request.Method == "screenshot" {
+		if path, written := fields[key].(string); written && step.takesPicture() {
 			result.Artifacts = append(result.Artifacts, path)
 		}
 	}
-	call := rpcCall{r.RPC.Count + 1, phase, result.Index, step.request.Method, result.StartedAt, result.DurationMS, ""}
+	call := rpcCall{r.RPC.Count + 1, phase, result.Index, step.op.Method, result.StartedAt, result.DurationMS, ""}
 	if failed != nil {
-		result.Status, result.Error, result.ErrorKind = "failed", step.Action+": "+failed.Error(), failed.Outcome
-		if failed.Outcome != mcp.AssertionFailure {
+		result.Status, result.Error, result.ErrorKind = "failed", step.Action+": "+failed.Error(), failed.Outcome.String()
+		if failed.Outcome != failure.Assertion {
 			call.Error = failed.Error()
 		}
 	}
-	if t := &r.RPC; step.Action != "sleep" {
-		if t.Count, t.TotalMS, t.Calls = t.Count+1, t.TotalMS+call.DurationMS, append(t.Calls, call); t.Slowest == "" || call.DurationMS > t.SlowestMS {
-			t.Slowest, t.SlowestMS = call.Method, call.DurationMS
-		}
+	if step.Action != "sleep" {
+		r.RPC.add(call)
 	}
 }
 
 // fail records the run's failure, unless it has one. step is nil outside a step.
-func (r *Report) fail(phase string, step *StepResult, failed *mcp.Error) {
+func (r *Report) fail(phase string, step *StepResult, failed *failure.Error) {
 	if r.Failure != nil {
 		return
 	}
-	r.Status, r.Failure = "failed", &Failure{Phase: phase, Kind: failed.Outcome, Message: failed.Error()}
+	r.Status, r.outcome = "failed", failed.Outcome
+	r.Failure = &Failure{Phase: phase, Kind: failed.Outcome.String(), Message: failed.Error()}
 	if step != nil {
 		r.Failure.StepIndex, r.Failure.StepName, r.Failure.Message = &step.Index, step.Name, step.Error
 	}
@@ -137,7 +151,7 @@ func (r *Report) fail(phase string, step *StepResult, failed *mcp.Error) {
 
 func (r *Report) lose(err error) {
 	r.Unwritten = errors.Join(r.Unwritten, err)
-	r.fail("artifacts", nil, mcp.InternalFailure.Errorf("%w", err))
+	r.fail("artifacts", nil, failure.Internal.Errorf("%w", err))
 }
 
 func (r *Report) finish() {
@@ -145,15 +159,15 @@ func (r *Report) finish() {
 	r.DurationMS = r.FinishedAt.Sub(r.StartedAt).Milliseconds()
 }
 
-// Err returns the failure as an [*mcp.Error], or nil if the run passed.
+// Err returns the failure, or nil if the run passed.
 func (r *Report) Err() error {
 	switch f := r.Failure; {
 	case f == nil:
 		return nil
 	case f.StepIndex == nil:
-		return f.Kind.Errorf("%s: %s", f.Phase, f.Message)
+		return r.outcome.Errorf("%s: %s", f.Phase, f.Message)
 	default:
-		return f.Kind.Errorf("%s %d (%s): %s", f.Phase, *f.StepIndex, f.StepName, f.Message)
+		return r.outcome.Errorf("%s %d (%s): %s", f.Phase, *f.StepIndex, f.StepName, f.Message)
 	}
 }
 

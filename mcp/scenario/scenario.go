@@ -14,10 +14,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
+	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
+	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 	"github.com/godot-stagehand/godot-stagehand/mcp"
 )
@@ -40,11 +44,11 @@ type file struct {
 type target struct {
 	Mode    string `json:"mode" need:"" enum:"launch,connect"`
 	Project string `json:"project_path"`
-	mcp.Launch
-	Timeout     mcp.Milliseconds `json:"timeout_ms" default:"30000" range:"1.."`
-	Token       string           `json:"token"`
-	TokenEnv    string           `json:"token_env"`
-	AllowErrors []pattern        `json:"allow_errors"`
+	launcher.Settings
+	Timeout     param.Milliseconds `json:"timeout_ms" default:"30000" range:"1.."`
+	Token       string             `json:"token"`
+	TokenEnv    string             `json:"token_env"`
+	AllowErrors []pattern          `json:"allow_errors"`
 }
 
 type pattern string
@@ -59,18 +63,20 @@ type step struct {
 	Name     string          `json:"name"`
 	With     json.RawMessage `json:"with"`
 	Continue bool            `json:"continue_on_failure"`
-	request  *mcp.Request
+	op       mcp.Operation
 }
+
+func (s step) takesPicture() bool { return s.op.Method == "screenshot" }
 
 // Load reads and checks a scenario. Its error names the file, the step and the field.
 func Load(path string) (*Scenario, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, mcp.UsageFailure.Errorf("%w", err)
+		return nil, failure.Usage.Errorf("%w", err)
 	}
 	s := &Scenario{dir: filepath.Dir(path)}
 	if err := s.read(bytes.TrimPrefix(data, []byte("\ufeff"))); err != nil {
-		return nil, mcp.UsageFailure.Errorf("%s: %w", path, err)
+		return nil, failure.Usage.Errorf("%s: %w", path, err)
 	}
 	s.Name = cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	return s, nil
@@ -81,9 +87,11 @@ func (s *Scenario) read(data []byte) error {
 	if syntax := (*json.SyntaxError)(nil); errors.As(json.Unmarshal(data, &whole), &syntax) {
 		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
 	}
-	if err := mcp.Decode(whole, &s.file); err != nil {
+	bound, err := param.Strict.Bind(whole, reflect.TypeFor[file]())
+	if err != nil {
 		return err
 	}
+	s.file = bound.(file)
 	if len(s.Steps) == 0 {
 		return errors.New("steps: there must be at least one")
 	}
@@ -135,11 +143,11 @@ func (s *Scenario) bind(list string, steps []step) error {
 		if at < 0 {
 			return fmt.Errorf("%s[%d]: action: there is no action %q; %s", list, i, step.Action, suggest.Hint(step.Action, names))
 		}
-		var err error
-		if step.request, err = actions[at].Bind(step.With, true); err != nil {
+		step.op = actions[at]
+		if _, err := param.Strict.Bind(step.With, step.op.Arguments()); err != nil {
 			return fmt.Errorf("%s[%d] (%s): with: %w", list, i, step.Action, err)
 		}
-		if headless := s.Target.Headless; headless != nil && *headless && step.request.Method == "screenshot" {
+		if headless := s.Target.Headless; headless != nil && *headless && step.takesPicture() {
 			return fmt.Errorf("%s[%d] (%s): a headless game has no picture; leave target.headless out", list, i, step.Action)
 		}
 	}

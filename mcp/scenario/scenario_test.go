@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
-	"github.com/godot-stagehand/godot-stagehand/mcp"
 	"github.com/godot-stagehand/godot-stagehand/mcp/scenario"
 )
 
@@ -82,7 +82,7 @@ func TestAFailureSkipsTheRestAndStillTearsDown(t *testing.T) {
 	assert.Equal(t, []string{"failed", "failed", "skipped"}, statuses(report.Steps))
 	assert.Equal(t, []string{"failed", "passed"}, statuses(report.Teardown))
 	message := `assert_property: text of %Score is "Score: 0", want contains "<b>"`
-	assert.Equal(t, &scenario.Failure{StepIndex: new(1), StepName: "a ]]> b", Phase: "step", Kind: mcp.AssertionFailure, Message: message}, report.Failure)
+	assert.Equal(t, &scenario.Failure{StepIndex: new(1), StepName: "a ]]> b", Phase: "step", Kind: "assertion", Message: message}, report.Failure)
 	assert.Contains(t, gametest.Read(t, out, "report.json"), `"error_kind": "remote"`)
 	assert.Contains(t, gametest.Read(t, out, "trace.html"), "want contains")
 	assert.Contains(t, gametest.Read(t, out, "trace.html"), "step 0: get_property")
@@ -118,26 +118,26 @@ func TestHowARunEnds(t *testing.T) {
 	for name, tc := range map[string]struct {
 		target, steps string
 		phase         string
-		kind          mcp.Outcome
+		kind          failure.Outcome
 		words         string
 	}{
-		"a script error":      {"", fmt.Sprintf(fault, "null_access", ""), "step", mcp.AssertionFailure, "res://main.gd:24"},
-		"an excused step":     {"", fmt.Sprintf(fault, "null_access", `, "continue_on_failure": true`), "step", mcp.AssertionFailure, "code=script_error"},
+		"a script error":      {"", fmt.Sprintf(fault, "null_access", ""), "step", failure.Assertion, "res://main.gd:24"},
+		"an excused step":     {"", fmt.Sprintf(fault, "null_access", `, "continue_on_failure": true`), "step", failure.Assertion, "code=script_error"},
 		"an allowed error":    {`, "allow_errors": ["unreadable"]`, fmt.Sprintf(fault, "pushed_error", ""), "", 0, ""},
-		"an error in _ready":  {`, "extra_args": ["pushed_error"]`, `{"action": "ping"}`, "connect", mcp.AssertionFailure, "allow_errors"},
-		"an error on exit":    {"", `{"action": "call_method", "with": {"selector": "name:Main", "method": "set_meta", "args": ["on_exit", "null_access"]}}`, "teardown", mcp.AssertionFailure, "main.gd:24"},
-		"a crash":             {"", fmt.Sprintf(fault, "crash", ""), "step", mcp.ConnectionFailure, "crashed"},
-		"an excused crash":    {"", fmt.Sprintf(fault, "crash", `, "continue_on_failure": true`), "step", mcp.ConnectionFailure, "crashed"},
-		"a quit that fails":   {"", fmt.Sprintf(fault, "quit", ""), "step", mcp.ConnectionFailure, "exit code 3"},
+		"an error in _ready":  {`, "extra_args": ["pushed_error"]`, `{"action": "ping"}`, "connect", failure.Assertion, "allow_errors"},
+		"an error on exit":    {"", `{"action": "call_method", "with": {"selector": "name:Main", "method": "set_meta", "args": ["on_exit", "null_access"]}}`, "teardown", failure.Assertion, "main.gd:24"},
+		"a crash":             {"", fmt.Sprintf(fault, "crash", ""), "step", failure.Connection, "crashed"},
+		"an excused crash":    {"", fmt.Sprintf(fault, "crash", `, "continue_on_failure": true`), "step", failure.Connection, "crashed"},
+		"a quit that fails":   {"", fmt.Sprintf(fault, "quit", ""), "step", failure.Connection, "exit code 3"},
 		"a clean quit":        {"", `{"action": "evaluate", "with": {"expression": "get_tree().quit()"}}`, "", 0, ""},
-		"an error a frame on": {"", `{"action": "set_property", "with": {"selector": "name:Main", "property": "in_process", "value": "null_access"}}`, "step", mcp.AssertionFailure, "main.gd:24"},
+		"an error a frame on": {"", `{"action": "set_property", "with": {"selector": "name:Main", "property": "in_process", "value": "null_access"}}`, "step", failure.Assertion, "main.gd:24"},
 		"an error on release": {"", `{"action": "evaluate", "with": {"expression": "window_input.connect(func(e): if e.is_released(): push_error('let go'))"}},
-			{"action": "press_key", "with": {"key": "A"}}`, "step", mcp.AssertionFailure, "let go"},
-		"no engine":            {`, "godot_bin": "no-such-godot"`, `{"action": "ping"}`, "connect", mcp.ConnectionFailure, "no-such-godot"},
-		"a start that hangs":   {`, "extra_args": ["endless_loop"], "timeout_ms": 1000`, `{"action": "ping"}`, "connect", mcp.ConnectionFailure, "timeout_ms"},
-		"types that don't fit": {"", `{"action": "assert_property", "with": {"selector": "name:Main", "property": "name", "operator": "less_than", "expected": 1}}`, "step", mcp.InternalFailure, "cannot compare"},
-		"a value that doesn't": {"", `{"action": "set_property", "with": {"selector": "name:Main", "property": "process_priority", "value": 0.5}}`, "step", mcp.UsageFailure, "invalid_value"},
-		"a wait":               {"", `{"action": "wait_for_node", "with": {"selector": "name:Nobody", "timeout_ms": 60000}}`, "step", mcp.TimeoutFailure, "nothing matches"},
+			{"action": "press_key", "with": {"key": "A"}}`, "step", failure.Assertion, "let go"},
+		"no engine":            {`, "godot_bin": "no-such-godot"`, `{"action": "ping"}`, "connect", failure.Connection, "no-such-godot"},
+		"a start that hangs":   {`, "extra_args": ["endless_loop"], "timeout_ms": 1000`, `{"action": "ping"}`, "connect", failure.Connection, "timeout_ms"},
+		"types that don't fit": {"", `{"action": "assert_property", "with": {"selector": "name:Main", "property": "name", "operator": "less_than", "expected": 1}}`, "step", failure.Internal, "cannot compare"},
+		"a value that doesn't": {"", `{"action": "set_property", "with": {"selector": "name:Main", "property": "process_priority", "value": 0.5}}`, "step", failure.Usage, "invalid_value"},
+		"a wait":               {"", `{"action": "wait_for_node", "with": {"selector": "name:Nobody", "timeout_ms": 60000}}`, "step", failure.Timeout, "nothing matches"},
 		"an excused failure":   {"", `{"action": "wait_for_node", "with": {"selector": "name:Nobody"}, "continue_on_failure": true}`, "", 0, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,7 +148,7 @@ func TestHowARunEnds(t *testing.T) {
 				return
 			}
 			require.ErrorContains(t, report.Err(), tc.words)
-			assert.Equal(t, tc.phase+" "+tc.kind.String(), report.Failure.Phase+" "+report.Failure.Kind.String(), report.Err())
+			assert.Equal(t, tc.phase+" "+tc.kind.String(), report.Failure.Phase+" "+report.Failure.Kind, report.Err())
 		})
 	}
 }
@@ -174,9 +174,9 @@ func TestAReportThatCannotBeWritten(t *testing.T) {
 	t.Parallel()
 	blocked := filepath.Join(saved(t, ""), "junit.xml")
 	report := on(t, "menu", "", `"steps": [{"action": "ping"}]`).Execute(t.Context(), scenario.Options{JUnit: blocked})
-	assert.Equal(t, "artifacts internal", report.Failure.Phase+" "+report.Failure.Kind.String())
+	assert.Equal(t, "artifacts internal", report.Failure.Phase+" "+report.Failure.Kind)
 	report = on(t, "menu", "", `"steps": [{"action": "wait_for_node", "with": {"selector": "x"}}]`).Execute(t.Context(), scenario.Options{JUnit: blocked})
-	assert.Equal(t, mcp.TimeoutFailure, report.Failure.Kind)
+	assert.Equal(t, "timeout", report.Failure.Kind)
 	assert.Error(t, report.Unwritten)
 }
 

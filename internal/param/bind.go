@@ -1,4 +1,4 @@
-package mcp
+package param
 
 import (
 	"bytes"
@@ -14,54 +14,37 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
-// A Request is an operation with arguments that have been checked.
-type Request struct {
-	Operation
-	instance, project string
-	arguments         any
+// Rules say how closely JSON must fit its struct. The zero value is for a tool's
+// arguments: an unknown name is refused only if it looks like a slip for another.
+type Rules struct {
+	// Exact refuses every unknown name.
+	Exact bool
+	// Harmless is an unknown name that is never taken for a slip.
+	Harmless string
+	strict   bool
 }
 
-// Bind checks a JSON object of arguments, without touching a game. If strict is
-// set, as it is for scenarios, null counts as absent and every unknown name is
-// refused. Otherwise one is refused only in a write, or if it looks like a slip
-// for another.
-func (op Operation) Bind(arguments json.RawMessage, strict bool) (*Request, error) {
-	params := op.params
-	if strict {
-		params = op.Params()
-	}
-	request, to := &Request{Operation: op, instance: DefaultInstance}, reflect.New(op.arguments).Elem()
-	// A write must not go ahead with a mistyped guard.
-	if err := (binder{strict, strict || op.check != nil, &request.instance}).object(arguments, params, to); err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(params, func(p Param) bool { return p.Name == "project_path" && p.Type == "string" }); i >= 0 {
-		request.project = to.FieldByIndex(params[i].index).String()
-	}
-	if request.arguments = to.Interface(); op.check != nil {
-		if err := op.check(request.arguments); err != nil {
-			return nil, err
-		}
-	}
-	return request, nil
+// Strict is for a file that a person writes. It is exact, takes null for
+// absent, and refuses a name together with its alias.
+var Strict = Rules{Exact: true, strict: true}
+
+// Bind returns the struct of type t that a JSON object describes.
+func (r Rules) Bind(data json.RawMessage, t reflect.Type) (any, error) {
+	to := reflect.New(t).Elem()
+	err := r.object(data, to)
+	return to.Interface(), err
 }
 
-// Decode fills the struct that target points to from a JSON object, by the tags
-// of [Define] and the strict rules of [Operation.Bind].
-func Decode(data json.RawMessage, target any) error {
-	return binder{strict: true, exact: true}.value(data, Param{}, reflect.ValueOf(target).Elem())
+// Check calls the Check method of an argument, or of a struct of them, that has rules of its own.
+func Check(value any) error {
+	if checker, ok := value.(interface{ Check() error }); ok {
+		return checker.Check()
+	}
+	return nil
 }
 
-type binder struct {
-	// strict is as for Bind, and exact is its rule for unknown names alone.
-	strict, exact bool
-	instance      *string
-}
-
-// A checker is an argument, or a struct of them, that has rules of its own.
-type checker interface{ Check() error }
-
-func (b binder) object(data json.RawMessage, params []Param, to reflect.Value) error {
+func (r Rules) object(data json.RawMessage, to reflect.Value) error {
+	params := Of(to.Type())
 	var given map[string]json.RawMessage
 	if len(data) > 0 && json.Unmarshal(data, &given) != nil {
 		return fmt.Errorf("must be an object, not %s", brief(data))
@@ -69,13 +52,13 @@ func (b binder) object(data json.RawMessage, params []Param, to reflect.Value) e
 	if name := repeatedName(data); name != "" {
 		return fmt.Errorf("the field %q is given twice", name)
 	}
-	if err := b.checkNames(given, params); err != nil {
+	if err := r.checkNames(given, params); err != nil {
 		return err
 	}
 	for _, p := range params {
-		value, alias := b.lookup(given, p, p.Name), b.lookup(given, p, p.Alias)
+		value, alias := r.lookup(given, p, p.Name), r.lookup(given, p, p.Alias)
 		switch {
-		case value != nil && alias != nil && b.strict:
+		case value != nil && alias != nil && r.strict:
 			return fmt.Errorf("give %s or %s, not both", p.Name, p.Alias)
 		case value != nil:
 		case alias != nil:
@@ -87,18 +70,14 @@ func (b binder) object(data json.RawMessage, params []Param, to reflect.Value) e
 		default:
 			continue
 		}
-		field := reflect.ValueOf(b.instance).Elem()
-		if p.index != nil {
-			field = to.FieldByIndex(p.index)
-		}
-		if err := b.value(value, p, field); err != nil {
+		if err := r.value(value, p, to.FieldByIndex(p.Index)); err != nil {
 			if strings.HasPrefix(err.Error(), "[") {
 				return fmt.Errorf("%s%w", p.Name, err)
 			}
 			return fmt.Errorf("%s: %w", p.Name, err)
 		}
 	}
-	return check(to)
+	return Check(to.Interface())
 }
 
 // repeatedName returns a name that an object has twice, of which encoding/json keeps only the last.
@@ -114,24 +93,19 @@ func repeatedName(object json.RawMessage) string {
 	return ""
 }
 
-func check(v reflect.Value) error {
-	if c, ok := v.Interface().(checker); ok {
-		return c.Check()
-	}
-	return nil
-}
-
-// lookup returns nil for an argument that is absent. An empty string stands for
-// none too, unless the argument is required or is expected_revision, where it has a meaning.
-func (b binder) lookup(given map[string]json.RawMessage, p Param, name string) json.RawMessage {
+// lookup returns nil for an argument that is absent. Clients send null, or an
+// empty string, for one that they mean to leave out.
+func (r Rules) lookup(given map[string]json.RawMessage, p Param, name string) json.RawMessage {
 	value := given[name]
-	if name == "" || string(value) == "null" && (b.strict || p.Type != "") || string(value) == `""` && p.Type == "string" && !p.Required && name != "expected_revision" {
+	isNull := string(value) == "null" && (r.strict || p.Type != "")
+	isBlank := string(value) == `""` && p.Type == "string" && !p.Required && !p.keepsEmpty
+	if name == "" || isNull || isBlank {
 		return nil
 	}
 	return value
 }
 
-func (b binder) checkNames(given map[string]json.RawMessage, params []Param) error {
+func (r Rules) checkNames(given map[string]json.RawMessage, params []Param) error {
 	var known, missing []string
 	for _, p := range params {
 		if known = append(known, p.Name, p.Alias); given[p.Name] == nil {
@@ -142,22 +116,22 @@ func (b binder) checkNames(given map[string]json.RawMessage, params []Param) err
 		if name != "" && slices.Contains(known, name) {
 			continue
 		}
-		if hint := suggest.Hint(name, missing); b.exact || name != instanceParam.Name && strings.HasPrefix(hint, "did you mean") {
+		if hint := suggest.Hint(name, missing); r.Exact || name != r.Harmless && strings.HasPrefix(hint, "did you mean") {
 			return errors.New(strings.TrimSuffix(fmt.Sprintf("unknown field %q; %s", name, hint), "; "))
 		}
 	}
 	return nil
 }
 
-func (b binder) value(data json.RawMessage, p Param, to reflect.Value) error {
+func (r Rules) value(data json.RawMessage, p Param, to reflect.Value) error {
 	switch {
 	case to.Kind() == reflect.Pointer:
 		to.Set(reflect.New(to.Type().Elem()))
-		return b.value(data, p, to.Elem())
+		return r.value(data, p, to.Elem())
 	case to.Kind() == reflect.Struct:
-		return b.object(data, paramsOf(to.Type()), to)
+		return r.object(data, to)
 	case to.Kind() == reflect.Slice && to.Type() != anyJSON:
-		return b.list(data, p, to)
+		return r.list(data, p, to)
 	case to.CanInt() || to.CanFloat():
 		return bindNumber(data, p, to)
 	case json.Unmarshal(data, to.Addr().Interface()) != nil || string(data) == "null" && to.Type() != anyJSON:
@@ -165,10 +139,10 @@ func (b binder) value(data json.RawMessage, p Param, to reflect.Value) error {
 	case len(p.Enum) > 0 && !slices.Contains(p.Enum, to.String()):
 		return fmt.Errorf("must be one of %s, not %s", strings.Join(p.Enum, ", "), brief(data))
 	}
-	return check(to)
+	return Check(to.Interface())
 }
 
-func (b binder) list(data json.RawMessage, p Param, to reflect.Value) error {
+func (r Rules) list(data json.RawMessage, p Param, to reflect.Value) error {
 	var items []json.RawMessage
 	if json.Unmarshal(data, &items) != nil {
 		return fmt.Errorf("must be an array, not %s", brief(data))
@@ -179,7 +153,7 @@ func (b binder) list(data json.RawMessage, p Param, to reflect.Value) error {
 	}
 	to.Set(reflect.MakeSlice(to.Type(), len(items), len(items)))
 	for i, item := range items {
-		if err := b.value(item, p, to.Index(i)); err != nil {
+		if err := r.value(item, p, to.Index(i)); err != nil {
 			return fmt.Errorf("[%d]: %w", i, err)
 		}
 	}
