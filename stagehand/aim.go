@@ -1,6 +1,10 @@
 package stagehand
 
-import "github.com/godot-stagehand/godot-stagehand/godotproc"
+import (
+	"fmt"
+
+	"github.com/godot-stagehand/godot-stagehand/godotproc"
+)
 
 // takePointer waits for the game's turn with the desktop's pointer, where it has
 // no pointer of its own, and puts that back after the operation.
@@ -62,4 +66,10 @@ func (o *op) confirmed(at aimed, mask int, act func()) {
 	o.must("receipt.watch", at.query(args{"mask": mask}))
 	act()
 	o.must("receipt.confirm", nil)
+}
+
+// aimedAt tells the trace where the pointer is, and on what.
+func (o *op) aimedAt(point Vector2, l *Locator, hit string) {
+	o.saw = append(o.saw, fmt.Sprintf("pointer at (%.0f, %.0f), on %s", point.X, point.Y, hit))
+	o.in.tape.mark("aimed", l, &point)
 }

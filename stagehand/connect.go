@@ -193,22 +193,3 @@ func (r *run) unanswered(silent time.Duration) *Error {
 	return failure(ErrHang, "the game has not answered for %v; it was left running, and may yet carry out the call", silent.Round(time.Millisecond)).
 		hint("it may be stopped in a debugger; if this is slow work, raise HangTimeout")
 }
-
-// requireRewritten fails where the game's scripts reach the real clock and desktop.
-func (o *op) requireRewritten() {
-	if o.in.isAttached() || o.in.project.IsExport() {
-		o.fail(failure(ErrUnsupported, "this needs a game that was launched from its project: any other uses the real date and desktop"))
-	}
-}
-
-// findScene returns the res:// path of a scene that is named by path or by UID.
-func (o *op) findScene(name string) string {
-	o.require(name != "", "the path is empty")
-	if o.in.isAttached() || o.in.project.IsExport() {
-		path, _ := o.must("run.find_scene", args{"name": name}).Value.(string)
-		return path
-	}
-	path, err := o.in.project.FindScene(name)
-	o.check(ErrUnknown, err)
-	return path
-}

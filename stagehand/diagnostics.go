@@ -1,7 +1,10 @@
 package stagehand
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/enginelog"
 )
@@ -61,4 +64,47 @@ func logEntries(entries []enginelog.Entry) []LogEntry {
 		list[i] = LogEntry{e.Frame, e.Text, e.File, e.Line, e.Count}
 	}
 	return list
+}
+
+// Log returns what the game has printed, warnings included: at least the last
+// 10,000 entries. It takes no frames.
+func (g *Game) Log() (lines []string) {
+	g.t.Helper()
+	g.do("Log()", func(o *op) {
+		o.ask("", nil)
+		lines = textsOf(o.in.run.journal.lines)
+	})
+	return lines
+}
+
+func textsOf(entries []enginelog.Entry) []string {
+	texts := make([]string, len(entries))
+	for i, entry := range entries {
+		texts[i] = entry.Text
+	}
+	return texts
+}
+
+// ToHaveLogged asserts that the game has printed, at any time since its start,
+// something that matches a regular expression. With Not, it fails if some of
+// that is no longer kept: see [Game.Log].
+func (e *Expectation) ToHaveLogged(expression string) {
+	e.subject.game.t.Helper()
+	e.assertOnGame(fmt.Sprintf("ToHaveLogged(%q)", expression), func(o *op) {
+		pattern, err := regexp.Compile(expression)
+		o.check(ErrInvalid, err)
+		j := &o.in.run.journal
+		checked, found, missed := 0, false, false
+		e.ofEvents().check(o, condition{"watch.printed", nil, "a line that matches", func(seen sight) claim {
+			missed = missed || j.forgotten > checked
+			fresh := j.lines[max(0, checked-j.forgotten):]
+			found = found || slices.ContainsFunc(fresh, func(line enginelog.Entry) bool { return pattern.MatchString(line.Text) })
+			checked = j.forgotten + len(j.lines)
+			o.require(found || !e.negated || !missed && seen.Count <= checked, "some of what the game printed is no longer kept, so it may have been among that")
+			state := map[bool]string{true: "logged", false: "not logged"}[found]
+			return claim{found, state, func() *Error {
+				return failure(ErrAssertion, "it was %s", state).with("last lines", lastLines(strings.Join(textsOf(j.lines), "\n"), 10))
+			}}
+		}})
+	})
 }

@@ -124,7 +124,7 @@ func (g *Game) report(failed *Error) {
 	g.t.(testing.TB).Fatal(failed)
 }
 
-// Frame returns how many frames the game has run.
+// Frame returns how many frames the game has run. It takes none itself.
 func (g *Game) Frame() (frame int) {
 	g.t.Helper()
 	g.do("Frame()", func(o *op) {
@@ -152,12 +152,17 @@ func (g *Game) Advance(d time.Duration) *Game {
 	return g.act(fmt.Sprintf("Advance(%v)", d), func(o *op) { o.run(o.spanOf(d)) })
 }
 
-// ChangeScene replaces the current scene with the one at path, and runs frames
-// until that is ready.
-func (g *Game) ChangeScene(path string) *Game {
+// Freeze makes a real-time or attached game stand still between calls, as one in
+// lockstep does: frames run only for a call that needs them, such as [Game.Step].
+// The game's own pause mode is not touched. An attached game thaws when the link
+// to it ends. It takes no frames.
+func (g *Game) Freeze() *Game {
 	g.t.Helper()
-	return g.act(fmt.Sprintf("ChangeScene(%q)", path), func(o *op) {
-		o.must("scene.change", args{"name": o.findScene(path)})
-		o.await(wait{op: "scene.current", awaited: "the new scene"})
-	})
+	return g.act("Freeze()", func(o *op) { o.ask("freeze", nil) })
+}
+
+// Unfreeze undoes [Game.Freeze], also that of another client. It takes no frames.
+func (g *Game) Unfreeze() *Game {
+	g.t.Helper()
+	return g.act("Unfreeze()", func(o *op) { o.ask("thaw", nil) })
 }

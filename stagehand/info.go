@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
-	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 	"github.com/godot-stagehand/godot-stagehand/internal/wire"
 )
 
@@ -95,45 +94,3 @@ func (in *Instance) Info() Info {
 // Output returns what a launched game has printed, also after it has ended.
 // Past 1 MiB, the middle is left out.
 func (in *Instance) Output() string { return in.identity.Load().run.log() }
-
-// Freeze makes a real-time or attached game stand still between calls, as one in
-// lockstep does: frames run only for a call that needs them, such as [Game.Step].
-// The game's own pause mode is not touched. An attached game thaws when the link
-// to it ends.
-func (g *Game) Freeze() *Game {
-	g.t.Helper()
-	return g.act("Freeze()", func(o *op) { o.ask("freeze", nil) })
-}
-
-// Unfreeze undoes [Game.Freeze], also that of another client.
-func (g *Game) Unfreeze() *Game {
-	g.t.Helper()
-	return g.act("Unfreeze()", func(o *op) { o.ask("thaw", nil) })
-}
-
-// Readiness says how far a game has come.
-type Readiness struct {
-	// Run is as in [Info], which has it in JSON too.
-	Run   string `json:"-"`
-	Frame int    `json:"frame"`
-	Scene string `json:"scene"`
-	// SceneReady is true once the current scene has had its _ready.
-	SceneReady bool `json:"scene_ready"`
-	// Ready is true once the game has called StagehandServer.mark_ready() or,
-	// without the addon, Engine.set_meta(&"stagehand_ready", true).
-	Ready  bool `json:"ready"`
-	Frozen bool `json:"frozen"`
-}
-
-// Readiness takes no frames. [Expectation.ToBeReady] waits.
-func (g *Game) Readiness() (r Readiness) {
-	g.t.Helper()
-	g.do("Readiness()", func(o *op) { r = o.readiness(o.must("scene.readiness", nil)) })
-	return r
-}
-
-func (o *op) readiness(seen sight) (r Readiness) {
-	o.check(ErrInternal, variant.IntoPartial(seen.Value, &r))
-	r.Run, r.Frame, r.Frozen = o.in.identity.Load().Run, o.in.run.frame, o.in.run.frozen
-	return r
-}

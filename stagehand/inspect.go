@@ -123,29 +123,3 @@ func (o *op) listed(seen sight, what Inspection) []*NodeInfo {
 	}
 	return matches
 }
-
-// Point returns the middle of a Control, or the origin of a 2D node, in the
-// coordinates that [Game.ClickAt] takes. It takes no frames.
-func (l *Locator) Point() (point Vector2) {
-	l.game.t.Helper()
-	l.do("Point()", func(o *op) { point = o.must("inspect.point", l.query(nil)).Point })
-	return point
-}
-
-// State is an overview of the engine.
-type State struct {
-	// Scene is empty while there is no current scene.
-	Scene string
-	// FPS is the engine's own count of frames in a second of wall time.
-	FPS          float64
-	PhysicsTicks int
-	WindowSize   Vector2i
-	Paused       bool
-}
-
-// State takes no frames.
-func (g *Game) State() (state State) {
-	g.t.Helper()
-	g.do("State()", func(o *op) { o.check(ErrInternal, variant.Into(o.must("inspect.state", nil).Value, &state)) })
-	return state
-}

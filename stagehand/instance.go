@@ -22,7 +22,7 @@ type Instance struct {
 	run *run
 	// held lists the releases that are owed for what is pressed, oldest first.
 	held []heldInput
-	// tape is nil outside tests.
+	// tape is nil outside tests, unless KeepTrace is given.
 	tape *tape
 	// peers are the games on one clock with this one, itself included.
 	peers []*Instance

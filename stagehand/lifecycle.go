@@ -1,8 +1,6 @@
 package stagehand
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // Restart quits the game, as its window's close button would, and launches it
 // again with the same user:// and the date that it had reached. It also works

@@ -16,79 +16,16 @@ const (
 	wheelRight
 )
 
+func (o *op) button(button MouseButton) MouseButton {
+	o.require(button >= LeftButton && button <= MiddleButton, "there is no such button")
+	return button
+}
+
 func (b MouseButton) input(double bool) input {
 	button := func(pressed bool) event {
 		return event{"InputEventMouseButton", args{"button_index": b, "pressed": pressed, "double_click": double && pressed}}
 	}
 	return input{fmt.Sprint("mouse ", int(b)), button(true), button(false)}
-}
-
-// click presses and releases a button on a target.
-func (o *op) click(at aimed, button MouseButton, double bool) {
-	o.confirmed(at, 1<<(button-1), func() {
-		o.hold(func() {
-			o.settle()
-			o.follow(&at)
-		}, button.input(double))
-	})
-}
-
-func (o *op) clickOn(l *Locator) aimed {
-	at := o.aim(l, true, nil)
-	o.click(at, LeftButton, false)
-	return at
-}
-
-func (o *op) doubleClickOn(l *Locator) { o.clickAgain(o.clickOn(l), LeftButton) }
-
-func (o *op) clickAgain(at aimed, button MouseButton) {
-	// The second press follows at once, so it has no frames to wait for anything.
-	at.arguments["still"] = false
-	if seen := o.ask("aim.aim", at.query(at.arguments)); seen.Code != "ok" {
-		o.fail(failure(ErrNotActionable, "the first click landed, and then: %s", refusalFor(seen).failed.Reason))
-	}
-	o.confirmed(at, 0, func() { o.hold(o.settle, button.input(true)) })
-}
-
-// Click presses the left mouse button on the node and releases it a frame
-// later. It first scrolls the node into view, and advances frames until it is
-// visible, enabled, still, not paused and really under the pointer. It fails,
-// naming what was in the way, if that never happens or the press does not arrive.
-//
-// A node in the 2D or 3D world need not be still: it is aimed at for the press,
-// and again for the release.
-func (l *Locator) Click() *Locator {
-	l.game.t.Helper()
-	return l.act("Click()", func(o *op) { o.clickOn(l) })
-}
-
-// DoubleClick is two clicks, the second marked as a double click.
-func (l *Locator) DoubleClick() *Locator {
-	l.game.t.Helper()
-	return l.act("DoubleClick()", func(o *op) { o.doubleClickOn(l) })
-}
-
-// RightClick is [Locator.Click] with the right button.
-func (l *Locator) RightClick() *Locator {
-	l.game.t.Helper()
-	return l.act("RightClick()", func(o *op) { o.click(o.aim(l, true, nil), RightButton, false) })
-}
-
-// MiddleClick is [Locator.Click] with the middle button.
-func (l *Locator) MiddleClick() *Locator {
-	l.game.t.Helper()
-	return l.act("MiddleClick()", func(o *op) { o.click(o.aim(l, true, nil), MiddleButton, false) })
-}
-
-// ClickWith is [Locator.Click] while keys such as "Shift" or "Ctrl+Alt" are down.
-func (l *Locator) ClickWith(keys string) *Locator {
-	l.game.t.Helper()
-	return l.act(fmt.Sprintf("ClickWith(%q)", keys), func(o *op) {
-		o.hold(func() {
-			o.settle()
-			o.clickOn(l)
-		}, o.chord(keys)...)
-	})
 }
 
 // Hover moves the pointer onto the node, waiting as [Locator.Click] does except
@@ -132,33 +69,10 @@ func (l *Locator) Scroll(right, down int) *Locator {
 	})
 }
 
-// aimedAt tells the trace where the pointer is, and on what.
-func (o *op) aimedAt(point Vector2, l *Locator, hit string) {
-	o.saw = append(o.saw, fmt.Sprintf("pointer at (%.0f, %.0f), on %s", point.X, point.Y, hit))
-	o.in.tape.mark("aimed", l, &point)
-}
-
 // moveTo returns the Control that is then under the pointer, if any.
 func (o *op) moveTo(point Vector2) target {
 	o.takePointer()
 	return o.await(wait{op: "input.move", args: args{"point": point, "changes": true}, awaited: "the pointer"}).Node
-}
-
-// ClickAt clicks at a point of the game's screen, whatever is there. The point
-// is in the root viewport's coordinates, which are those that the game sees in
-// its events.
-func (g *Game) ClickAt(x, y float64) *Game {
-	g.t.Helper()
-	return g.act(fmt.Sprintf("ClickAt(%v, %v)", x, y), func(o *op) { o.clickAt(Vector2{X: x, Y: y}, LeftButton) })
-}
-
-func (o *op) clickAt(point Vector2, button MouseButton) {
-	hit := "no Control"
-	if under := o.moveTo(point); under.ID != 0 {
-		hit = under.String()
-	}
-	o.aimedAt(point, o.game.root(), hit)
-	o.hold(o.settle, button.input(false))
 }
 
 // MoveMouse moves the pointer to a point, given as for [Game.ClickAt], and runs a frame.
@@ -194,4 +108,11 @@ func (g *Game) MouseDown(button MouseButton) *Game {
 func (g *Game) MouseUp(button MouseButton) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("MouseUp(%d)", button), func(o *op) { o.up(button.input(false)) })
+}
+
+// Pointer returns where Stagehand has put the mouse. It takes no frames.
+func (g *Game) Pointer() (point Vector2) {
+	g.t.Helper()
+	g.do("Pointer()", func(o *op) { point = o.must("schedule.pointer", nil).Point })
+	return point
 }

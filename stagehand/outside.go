@@ -47,26 +47,28 @@ func zoneOf(t time.Time) int {
 }
 
 // Clipboard returns what the game has copied. It never is the desktop's clipboard.
+// It takes no frames.
 func (g *Game) Clipboard() (text string) {
 	g.t.Helper()
 	g.do("Clipboard()", func(o *op) { text = o.must("outside.clipboard", nil).Value.(string) })
 	return text
 }
 
-// SetClipboard gives the game something to paste.
+// SetClipboard gives the game something to paste. It takes no frames.
 func (g *Game) SetClipboard(text string) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("SetClipboard(%.200q)", text), func(o *op) { o.must("outside.clipboard", args{"text": text}) })
 }
 
 // Opened returns the addresses and files that the game has tried to open, with
-// OS.shell_open or a LinkButton. None of them was opened.
+// OS.shell_open or a LinkButton. None of them was opened. It takes no frames.
 func (g *Game) Opened() []string {
 	g.t.Helper()
 	return g.recorded("Opened()", "opened")
 }
 
 // Alerts returns the texts that the game has passed to OS.alert. None was shown.
+// It takes no frames.
 func (g *Game) Alerts() []string {
 	g.t.Helper()
 	return g.recorded("Alerts()", "alerts")
@@ -102,4 +104,11 @@ func (e *Expectation) recorded(call, list, want string) {
 			}}
 		}})
 	})
+}
+
+// requireRewritten fails where the game's scripts reach the real clock and desktop.
+func (o *op) requireRewritten() {
+	if o.in.isAttached() || o.in.project.IsExport() {
+		o.fail(failure(ErrUnsupported, "this needs a game that was launched from its project: any other uses the real date and desktop"))
+	}
 }

@@ -63,3 +63,11 @@ func (e *Expectation) ToBeNear(place any, distance float64) {
 		}})
 	})
 }
+
+// Point returns the middle of a Control, or the origin of a 2D node, in the
+// coordinates that [Game.ClickAt] takes. It takes no frames.
+func (l *Locator) Point() (point Vector2) {
+	l.game.t.Helper()
+	l.do("Point()", func(o *op) { point = o.must("inspect.point", l.query(nil)).Point })
+	return point
+}

@@ -29,6 +29,9 @@ type Press struct {
 // maxPresses bounds a sequence, all of which the agent looks at on each frame.
 const maxPresses = 1000
 
+// noLimit is over a year: a sequence takes as long as its presses say.
+const noLimit time.Duration = 1 << 55
+
 // A timed is an input as the agent's ops/schedule.gd takes it.
 type timed struct {
 	Name string `json:"name"`
@@ -40,8 +43,9 @@ type timed struct {
 	Until time.Duration `json:"until"`
 }
 
-// Sequence plays presses, which may overlap if they are of different inputs, and advances frames until the game
-// has handled the last release. Whatever ends it early, nothing stays down.
+// Sequence plays presses, which may overlap if they are of different inputs, and
+// advances frames until the game has handled the last release. Whatever ends it
+// early, nothing stays down.
 func (g *Game) Sequence(presses ...Press) *Game {
 	g.t.Helper()
 	return g.act(fmt.Sprintf("Sequence(%s)", plural(len(presses), "press", "presses")), func(o *op) {
@@ -56,7 +60,7 @@ func (g *Game) Sequence(presses ...Press) *Game {
 			o.in.run.call(context.WithoutCancel(g.ctx), request{op: "schedule.cancel", args: namesOf(all)})
 		})
 		o.schedule(all)
-		o.await(wait{op: "schedule.pending", args: namesOf(all), within: new(time.Duration(1 << 55)), judge: func(seen sight) verdict {
+		o.await(wait{op: "schedule.pending", args: namesOf(all), within: new(noLimit), judge: func(seen sight) verdict {
 			if seen.Count == 0 {
 				return verdict{}
 			}
@@ -86,7 +90,11 @@ func (o *op) apart(sorted []timed) (list []timed) {
 // of a key are let go after that frame, so that they reach no later input.
 func (g *Game) Begin(press Press) *Game {
 	g.t.Helper()
-	return g.act(fmt.Sprintf("Begin(%q, %v)", cmp.Or(press.Key, press.Action, "touch"), press.For), func(o *op) {
+	what := "touch"
+	if press.Touch == nil {
+		what = "button"
+	}
+	return g.act(fmt.Sprintf("Begin(%q, %v)", cmp.Or(press.Key, press.Action, what), press.For), func(o *op) {
 		o.require(press.At == 0, "it begins at once; use Sequence for a later press")
 		inputs := o.timedInputs(press)
 		for i := range inputs[:len(inputs)-1] {

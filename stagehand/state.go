@@ -2,11 +2,8 @@ package stagehand
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
-	"github.com/godot-stagehand/godot-stagehand/internal/enginelog"
+	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
 // Paused reports whether the scene tree is paused. It takes no frames.
@@ -23,25 +20,6 @@ func (g *Game) Scene() (path string) {
 	return path
 }
 
-// Log returns what the game has printed, warnings included: at least the last
-// 10,000 entries. It takes no frames.
-func (g *Game) Log() (lines []string) {
-	g.t.Helper()
-	g.do("Log()", func(o *op) {
-		o.ask("", nil)
-		lines = textsOf(o.in.run.journal.lines)
-	})
-	return lines
-}
-
-func textsOf(entries []enginelog.Entry) []string {
-	texts := make([]string, len(entries))
-	for i, entry := range entries {
-		texts[i] = entry.Text
-	}
-	return texts
-}
-
 // ToBePaused asserts that the scene tree is paused.
 func (e *Expectation) ToBePaused() {
 	e.subject.game.t.Helper()
@@ -51,6 +29,63 @@ func (e *Expectation) ToBePaused() {
 			return claim{seen.Value == true, state, func() *Error { return failure(ErrAssertion, "the game is %s", state) }}
 		}})
 	})
+}
+
+// ToHaveScene asserts that the current scene is the one at path.
+func (e *Expectation) ToHaveScene(path string) {
+	e.subject.game.t.Helper()
+	e.assertOnGame(fmt.Sprintf("ToHaveScene(%q)", path), func(o *op) {
+		want := o.findScene(path)
+		e.check(o, condition{"scene.current", nil, "the scene " + want, func(seen sight) claim {
+			got := seen.Value.(string)
+			return claim{got == want, got, func() *Error { return failure(ErrAssertion, "the scene is %s, %s", got, e.want(want)) }}
+		}})
+	})
+}
+
+// State is an overview of the engine.
+type State struct {
+	// Scene is empty while there is no current scene.
+	Scene string
+	// FPS is the engine's own count of frames in a second of wall time.
+	FPS          float64
+	PhysicsTicks int
+	WindowSize   Vector2i
+	Paused       bool
+}
+
+// State returns an overview of the engine. It takes no frames.
+func (g *Game) State() (state State) {
+	g.t.Helper()
+	g.do("State()", func(o *op) { o.check(ErrInternal, variant.Into(o.must("inspect.state", nil).Value, &state)) })
+	return state
+}
+
+// Readiness says how far a game has come.
+type Readiness struct {
+	// Run is as in [Info], which has it in JSON too.
+	Run   string `json:"-"`
+	Frame int    `json:"frame"`
+	Scene string `json:"scene"`
+	// SceneReady is true once the current scene has had its _ready.
+	SceneReady bool `json:"scene_ready"`
+	// Ready is true once the game has called StagehandServer.mark_ready() or,
+	// without the addon, Engine.set_meta(&"stagehand_ready", true).
+	Ready  bool `json:"ready"`
+	Frozen bool `json:"frozen"`
+}
+
+// Readiness says how far the game has come. It takes no frames; [Expectation.ToBeReady] waits.
+func (g *Game) Readiness() (r Readiness) {
+	g.t.Helper()
+	g.do("Readiness()", func(o *op) { r = o.readiness(o.must("scene.readiness", nil)) })
+	return r
+}
+
+func (o *op) readiness(seen sight) (r Readiness) {
+	o.check(ErrInternal, variant.IntoPartial(seen.Value, &r))
+	r.Run, r.Frame, r.Frozen = o.in.identity.Load().Run, o.in.run.frame, o.in.run.frozen
+	return r
 }
 
 // ToBeReady asserts that the current scene has had its _ready, and that the game
@@ -71,38 +106,24 @@ func (e *Expectation) ToBeReady() {
 	})
 }
 
-// ToHaveScene asserts that the current scene is the one at path.
-func (e *Expectation) ToHaveScene(path string) {
-	e.subject.game.t.Helper()
-	e.assertOnGame(fmt.Sprintf("ToHaveScene(%q)", path), func(o *op) {
-		want := o.findScene(path)
-		e.check(o, condition{"scene.current", nil, "the scene " + want, func(seen sight) claim {
-			got := seen.Value.(string)
-			return claim{got == want, got, func() *Error { return failure(ErrAssertion, "the scene is %s, %s", got, e.want(want)) }}
-		}})
+// ChangeScene replaces the current scene with the one at path, and runs frames
+// until that is ready.
+func (g *Game) ChangeScene(path string) *Game {
+	g.t.Helper()
+	return g.act(fmt.Sprintf("ChangeScene(%q)", path), func(o *op) {
+		o.must("scene.change", args{"name": o.findScene(path)})
+		o.await(wait{op: "scene.current", awaited: "the new scene"})
 	})
 }
 
-// ToHaveLogged asserts that the game has printed, at any time since its start,
-// something that matches a regular expression. With Not, it fails if some of
-// that is no longer kept: see [Game.Log].
-func (e *Expectation) ToHaveLogged(expression string) {
-	e.subject.game.t.Helper()
-	e.assertOnGame(fmt.Sprintf("ToHaveLogged(%q)", expression), func(o *op) {
-		pattern, err := regexp.Compile(expression)
-		o.check(ErrInvalid, err)
-		j := &o.in.run.journal
-		checked, found, missed := 0, false, false
-		e.ofEvents().check(o, condition{"watch.printed", nil, "a line that matches", func(seen sight) claim {
-			missed = missed || j.forgotten > checked
-			fresh := j.lines[max(0, checked-j.forgotten):]
-			found = found || slices.ContainsFunc(fresh, func(line enginelog.Entry) bool { return pattern.MatchString(line.Text) })
-			checked = j.forgotten + len(j.lines)
-			o.require(found || !e.negated || !missed && seen.Count <= checked, "some of what the game printed is no longer kept, so it may have been among that")
-			state := map[bool]string{true: "logged", false: "not logged"}[found]
-			return claim{found, state, func() *Error {
-				return failure(ErrAssertion, "it was %s", state).with("last lines", lastLines(strings.Join(textsOf(j.lines), "\n"), 10))
-			}}
-		}})
-	})
+// findScene returns the res:// path of a scene that is named by path or by UID.
+func (o *op) findScene(name string) string {
+	o.require(name != "", "the path is empty")
+	if o.in.isAttached() || o.in.project.IsExport() {
+		path, _ := o.must("run.find_scene", args{"name": name}).Value.(string)
+		return path
+	}
+	path, err := o.in.project.FindScene(name)
+	o.check(ErrUnknown, err)
+	return path
 }

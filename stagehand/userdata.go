@@ -19,5 +19,5 @@ func copyUserData(to, from string) error {
 }
 
 // UserDir returns the folder that is the game's user://. It is private to this
-// game, and is removed with it.
+// game, and is removed with it. It does not touch the game.
 func (g *Game) UserDir() string { return g.in.userDir }

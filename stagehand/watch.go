@@ -76,14 +76,14 @@ func (l *Locator) Watch(signal string) *Watch {
 	return l.startWatch(fmt.Sprintf("Watch(%q)", signal), "signal", signal)
 }
 
-// WatchSounds collects the sounds that start anywhere in the game.
+// WatchSounds collects the sounds that start anywhere in the game. It takes no frames.
 func (g *Game) WatchSounds() *Watch {
 	g.t.Helper()
 	return g.root().startWatch("WatchSounds()", "sounds", "")
 }
 
 // WatchAnimations collects the animations that start anywhere in the game, in an
-// AnimationPlayer, an AnimationTree or an animated sprite.
+// AnimationPlayer, an AnimationTree or an animated sprite. It takes no frames.
 func (g *Game) WatchAnimations() *Watch {
 	g.t.Helper()
 	return g.root().startWatch("WatchAnimations()", "animations", "")

@@ -3,7 +3,6 @@ package gdscript
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -88,10 +87,15 @@ const (
 // onlyLine stands for the indentation of a block that follows its colon on the same line.
 const onlyLine = -1
 
-func (in *instrumenter) line(i int) int { return sort.SearchInts(in.starts, in.at(i).start+1) }
+// line returns the number of the line on which token i starts, counted from 1.
+func (in *instrumenter) line(i int) int {
+	line, _ := slices.BinarySearch(in.starts, in.at(i).start+1)
+	return line
+}
 
 func (in *instrumenter) indent(i int) int { return in.at(i).start - in.starts[max(0, in.line(i)-1)] }
 
+// after returns i, or the first token past the line breaks that start there.
 func (in *instrumenter) after(i int) int {
 	for in.at(i).kind == newline {
 		i++
@@ -200,6 +204,8 @@ func (in *instrumenter) member(i int, s scope) int {
 	return in.skip(i, false)
 }
 
+// statement reads one statement of a function, and has it counted: by the counter
+// that is open, or else by a new one. A statement that may branch closes that.
 func (in *instrumenter) statement(start int, s *scope, open *int) int {
 	i := in.skipAnnotations(start)
 	word, line := in.at(i).text, in.line(i)

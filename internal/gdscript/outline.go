@@ -91,22 +91,19 @@ func (l tokens) parameters(i int) (count [2]int) {
 	if l.at(i).text != "(" {
 		return count
 	}
-	depth, starts := 1, true
-	for i++; i < len(l) && depth > 0; i++ {
+	starts, end := true, l[i].partner
+	for i++; i < end; i++ {
 		switch t := l[i]; {
 		case t.kind == newline:
-		case t.text == "(" || t.text == "[" || t.text == "{":
-			depth++
-		case t.text == ")" || t.text == "]" || t.text == "}":
-			depth--
-		case depth > 1:
+		case t.partner > i: // A bracket, within a type or a default value.
+			i = t.partner
 		case t.text == ",":
 			starts = true
 		case starts && strings.HasPrefix(t.text, "."):
 			return [2]int{count[0], -1}
 		case starts:
 			count, starts = [2]int{count[0] + 1, count[1] + 1}, false
-		case t.text == "=" || t.text == ":=":
+		case t.text == "=":
 			count[0]--
 		}
 	}

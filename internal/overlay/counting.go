@@ -21,13 +21,13 @@ type counting struct {
 }
 
 func planCounting(dir string, list []projectfs.File, agent string) (counting, error) {
-	c := counting{shim: "preload(" + gdscript.Quote(agent+"/shims/"+coverShim+".gd") + ")", first: map[string]int{}}
+	c := counting{shim: preload(agent, coverShim), first: map[string]int{}}
 	learned, err := projectfs.Memo(dir, fmt.Sprint("counters-", format), list, func(file projectfs.File, data []byte) cover.Script {
 		_, counters := instrument(file, string(data), "", 0)
 		return cover.Script{Path: file.Path, Digest: files.Digest(data), Counters: counters}
 	})
 	for i, script := range learned {
-		if len(script.Counters) > 0 && !list[i].Ignored && !strings.HasPrefix(script.Path, "addons/stagehand/") {
+		if len(script.Counters) > 0 && !list[i].Ignored && !strings.HasPrefix(script.Path, addonFolder) {
 			c.scripts, c.first[script.Path] = append(c.scripts, script), c.total
 			c.total += len(script.Counters)
 		}

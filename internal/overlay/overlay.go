@@ -50,27 +50,7 @@ func Build(dir string, list []projectfs.File, agent string, count bool) (Overlay
 		isAddon := strings.HasPrefix(f.Path, addonFolder) && f.Path != addonAutoload
 		return isAddon || f.Ext() != ".gd" && f.Ext() != ".tscn" && f.Ext() != ".tres"
 	})
-	methods := slices.Sorted(maps.Keys(methodTypes))
-	declared, err := projectfs.Memo(dir, "methods-"+files.Digest(fmt.Sprint(format, methods)), list, func(_ projectfs.File, data []byte) []string {
-		return gdscript.Declared(string(data), methods)
-	})
-	if err != nil {
-		return Overlay{}, err
-	}
-	rules := rulesFor(agent, slices.Concat(declared...))
-	shims := append(slices.Sorted(maps.Keys(redirects)), "generator")
-	memo := "scripts-" + files.Digest(fmt.Sprint(format, rules))
-	learned, err := projectfs.Memo(dir, memo, list, func(file projectfs.File, data []byte) (f facts) {
-		source := string(data)
-		f.HooksDrawing = strings.Contains(source, "frame_pre_draw") || strings.Contains(source, "request_frame_drawn_callback")
-		if rewritten := rewrite(rules, file, source); rewritten != source {
-			f.Digest = files.Digest(rewritten)
-			f.Shims = slices.DeleteFunc(slices.Clone(shims), func(shim string) bool {
-				return !strings.Contains(rewritten, "/shims/"+shim+".gd")
-			})
-		}
-		return f
-	})
+	rules, learned, err := survey(dir, list, agent)
 	if err != nil {
 		return Overlay{}, err
 	}
@@ -110,6 +90,32 @@ func Build(dir string, list []projectfs.File, agent string, count bool) (Overlay
 	return o, writeArchive(o.Archive, dir, changed, func(file projectfs.File, source string) string {
 		return rewrite(rules, file, counted.apply(file, source))
 	})
+}
+
+// survey returns the rules that suit a project, and what they make of each of its files.
+func survey(dir string, list []projectfs.File, agent string) (gdscript.Rules, []facts, error) {
+	methods := slices.Sorted(maps.Keys(methodTypes))
+	declared, err := projectfs.Memo(dir, "methods-"+files.Digest(fmt.Sprint(format, methods)), list, func(_ projectfs.File, data []byte) []string {
+		return gdscript.Declared(string(data), methods)
+	})
+	if err != nil {
+		return gdscript.Rules{}, nil, err
+	}
+	rules := rulesFor(agent, slices.Concat(declared...))
+	shims := append(slices.Sorted(maps.Keys(redirects)), generatorShim)
+	memo := "scripts-" + files.Digest(fmt.Sprint(format, rules))
+	learned, err := projectfs.Memo(dir, memo, list, func(file projectfs.File, data []byte) (f facts) {
+		source := string(data)
+		f.HooksDrawing = strings.Contains(source, "frame_pre_draw") || strings.Contains(source, "request_frame_drawn_callback")
+		if rewritten := rewrite(rules, file, source); rewritten != source {
+			f.Digest = files.Digest(rewritten)
+			f.Shims = slices.DeleteFunc(slices.Clone(shims), func(shim string) bool {
+				return !strings.Contains(rewritten, shimPath(shim))
+			})
+		}
+		return f
+	})
+	return rules, learned, err
 }
 
 func rewrite(rules gdscript.Rules, file projectfs.File, source string) string {

@@ -10,6 +10,16 @@ import (
 // filesShim undoes a side effect of the overlay, so it alone is no reason to have one.
 const filesShim = "files"
 
+// generatorShim is a base class, where the others hold functions.
+const generatorShim = "generator"
+
+func shimPath(shim string) string { return "/shims/" + shim + ".gd" }
+
+// preload returns an expression for one of the agent's shims.
+func preload(agent, shim string) string {
+	return "preload(" + gdscript.Quote(agent+shimPath(shim)) + ")"
+}
+
 // redirects lists, for each script in the agent's shims folder, the calls that
 // it replaces. "Class.name" is a member, "name" a global function and ".name"
 // a method on any receiver. The shim's function has the same name, unless
@@ -56,7 +66,7 @@ var methodTypes = map[string]struct {
 func rulesFor(agent string, declared []string) gdscript.Rules {
 	rules := gdscript.Rules{
 		Members: map[string]string{}, Functions: map[string]string{}, Methods: map[string]string{}, Only: map[string]string{},
-		Bases: map[string]string{"RandomNumberGenerator": gdscript.Quote(agent + "/shims/generator.gd")},
+		Bases: map[string]string{"RandomNumberGenerator": gdscript.Quote(agent + shimPath(generatorShim))},
 	}
 	for _, declaration := range declared {
 		if name, returns, _ := strings.Cut(declaration, " -> "); !slices.Contains(methodTypes[name].returns, returns) {
@@ -70,7 +80,7 @@ func rulesFor(agent string, declared []string) gdscript.Rules {
 			if !renamed {
 				function = name
 			}
-			to := "preload(" + gdscript.Quote(agent+"/shims/"+shim+".gd") + ")." + function
+			to := preload(agent, shim) + "." + function
 			switch {
 			case !dotted:
 				rules.Functions[call] = to

@@ -97,11 +97,14 @@ func changeIndex(dir string, change func([]Entry) []Entry) error {
 		Entries []Entry
 	}{{Title: "Failed tests"}, {Title: "Changed goldens"}, {Title: "Other traces"}}
 	for _, entry := range state.Entries {
-		i := slices.Index([]string{"failed", "", "passed"}, entry.Status)
-		if i < 0 {
-			i = 1
+		section := &sections[1]
+		switch entry.Status {
+		case "failed":
+			section = &sections[0]
+		case "passed":
+			section = &sections[2]
 		}
-		sections[i].Entries = append(sections[i].Entries, entry)
+		section.Entries = append(section.Entries, entry)
 	}
 	return writePage(filepath.Join(dir, "index.html"), "index", sections)
 }

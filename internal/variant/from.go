@@ -27,8 +27,6 @@ func From(v any, resolve Resolve) (any, error) {
 
 type converter struct{ resolve Resolve }
 
-func from(v reflect.Value, depth int) (any, error) { return converter{}.from(v, depth) }
-
 func (c converter) from(v reflect.Value, depth int) (any, error) {
 	if v.Kind() == reflect.Interface {
 		v = v.Elem()

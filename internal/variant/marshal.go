@@ -9,7 +9,7 @@ import (
 
 // Marshal converts a Go value as [From] does, and encodes it.
 func Marshal(v any) ([]byte, error) {
-	value, err := from(reflect.ValueOf(v), MaxDepth+envelopeDepth)
+	value, err := converter{}.from(reflect.ValueOf(v), MaxDepth+envelopeDepth)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -51,41 +52,29 @@ func Listen(port int) (*Listener, error) {
 		Messages: make(chan *Conn, 1),
 		Lifeline: make(chan *Conn, 1),
 	}
-	channels := map[string]*slot{"/messages": newSlot(l.Messages), "/lifeline": newSlot(l.Lifeline)}
+	var unclaimed sync.Map // Each path lets one connection through.
+	unclaimed.Store("/messages", l.Messages)
+	unclaimed.Store("/lifeline", l.Lifeline)
 	l.server = &http.Server{
 		ReadHeaderTimeout: time.Minute,
 		MaxHeaderBytes:    4 << 10,
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-			s := channels[r.URL.Path]
-			if subtle.ConstantTimeCompare([]byte(token), []byte(l.Token)) != 1 || s == nil || !s.claim() {
+			var to any
+			if subtle.ConstantTimeCompare([]byte(token), []byte(l.Token)) == 1 {
+				to, _ = unclaimed.LoadAndDelete(r.URL.Path)
+			}
+			if to == nil {
 				http.Error(w, "wrong or used token", http.StatusForbidden)
 				return
 			}
 			if socket, err := websocket.Accept(w, r, nil); err == nil {
-				s.to <- newConn(socket)
+				to.(chan *Conn) <- newConn(socket)
 			}
 		}),
 	}
 	go l.server.Serve(socket)
 	return l, nil
-}
-
-// A slot lets one connection through.
-type slot struct {
-	to     chan<- *Conn
-	ticket chan struct{}
-}
-
-func newSlot(to chan<- *Conn) *slot { return &slot{to, make(chan struct{}, 1)} }
-
-func (s *slot) claim() bool {
-	select {
-	case s.ticket <- struct{}{}:
-		return true
-	default:
-		return false
-	}
 }
 
 // Close closes the port, and the connections that nobody has taken.

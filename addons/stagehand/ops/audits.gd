@@ -52,13 +52,9 @@ static func texts(args: Dictionary) -> Dictionary:
 		var typed: bool = (target is LineEdit or target is TextEdit) and Shown.text(target) != ""
 		if not typed and _is_key(Shown.label(target).strip_edges()):
 			faults[target] = "shows a translation key"
-		elif not target is Node:
-			var fault := _placement_fault(target.node()) if target.node() is Control else ""
-			if fault or _item_overflows(target):
-				faults[target] = fault if fault else "is too long for its box"
-		elif target is Control:
-			var fault := _placement_fault(target)
-			if fault or _overflows(target):
+		elif Bounds.node_of(target) is Control:
+			var fault := _placement_fault(Bounds.node_of(target))
+			if fault or (_overflows(target) if target is Control else _item_overflows(target)):
 				faults[target] = fault if fault else "is too long for its box"
 	return _report(faults)
 

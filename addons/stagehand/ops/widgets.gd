@@ -133,7 +133,7 @@ static func file_dialog(args: Dictionary) -> Dictionary:
 		return { "code": "hidden" }
 	# Lists of favourite and recent folders come before the files.
 	var lists := Query.below(dialog.get_vbox()).filter(func(n: Node) -> bool: return n is ItemList or n is Tree)
-	return { "code": "ok", "nodes": [Shown.describe(lists[-1]), Shown.describe(dialog.get_ok_button()), Shown.describe(dialog)] }
+	return { "code": "ok", "nodes": [Shown.describe(lists[-1]), Shown.describe(dialog.get_ok_button())] }
 
 
 static func _step(target: Object, is_last: bool) -> Dictionary:
