@@ -35,13 +35,17 @@ func Connect(ctx context.Context, addr, token string, opts ...Option) (*Instance
 	}
 	var err error
 	in.config, err = configure(noTest{}, append(slices.Clip(opts), RealTime()))
-	in.run = &run{config: &in.config, journal: journal{allowed: in.config.allowed, ofEditor: in.config.editor, secret: strings.TrimSpace(token)}, closing: in.life.Done(), remote: &remote{addr, strings.TrimSpace(token)}}
+	token = strings.TrimSpace(token)
+	in.run = &run{
+		config: &in.config, remote: &remote{addr: addr, token: token}, closing: in.life.Done(),
+		journal: journal{allowed: in.config.allowed, ofEditor: in.config.editor, secret: token},
+	}
 	var failed *Error
 	if err = errors.Join(err, onlyForLaunch(opts)); err != nil {
 		failed = caused(ErrInvalid, err)
 	} else if badAddr != nil {
 		failed = failure(ErrInvalid, "the address must be a host and a port, such as 127.0.0.1:26700")
-	} else if token := in.run.remote.token; token == "" || strings.ContainsFunc(token, unicode.IsControl) {
+	} else if token == "" || strings.ContainsFunc(token, unicode.IsControl) {
 		failed = failure(ErrConnection, "the token is empty or is not one line of text").hint(tokenHint)
 	} else if failed = in.attach(ctx); failed == nil {
 		if in.tape, err = newTape(noTest{}, in.config); err != nil {
@@ -62,7 +66,11 @@ func Connect(ctx context.Context, addr, token string, opts ...Option) (*Instance
 const tokenHint = "use the game's STAGEHAND_AUTH_TOKEN, or else the token that it printed when it started"
 
 // A remote is where an attached game listens.
-type remote struct{ addr, token string }
+type remote struct {
+	addr, token string
+	// watcher is the name under which this client's watches are kept, once it has made one.
+	watcher string
+}
 
 func (in *Instance) isAttached() bool { return in.run.remote != nil }
 

@@ -308,6 +308,8 @@ func TestWhenALinkEnds(t *testing.T) {
 			eventuallyInState(t, in, "reconnecting")
 			play(t, observer, func(g *Game, _ *Locator) { g.Find("text:Go").Click() })
 			assert.Equal(t, []int{1, 1}, []int{went.Count(), clicks.Count()})
+			g.StopWatch(g.WatchByID(clicks.ID()))
+			fails(t, g, ErrInvalid, func(g *Game) { g.WatchByID(clicks.ID()).Count() }, "stopped")
 		})
 	})
 	t.Run("a sequence ends, and a press that was begun runs its time", func(t *testing.T) {

@@ -13,6 +13,7 @@ func (r *run) close() *Error {
 	switch {
 	case r.ended != nil || r.messages == nil:
 	case r.remote != nil:
+		r.stopWatches(patience / 4)
 		r.messages.Leave(patience / 4)
 	case r.lifeline != nil:
 		ctx, cancel := context.WithTimeout(context.Background(), patience)

@@ -99,7 +99,7 @@ var wordings = map[string]wording{
 	"too_large":         {ErrInvalid, "", "the value is above the limit of 4,000,000 elements or 192 MiB", ""},
 	"headless":          {ErrUnsupported, "", "a headless game draws nothing", "launch it without Headless()"},
 
-	"no_watch":         {ErrInvalid, "", "there is no such watch: it was stopped, never started, or ended with the link to the game", ""},
+	"no_watch":         {ErrInvalid, "", "there is no such watch: it was stopped, or never started", ""},
 	"too_many_watches": {ErrInvalid, "", "64 properties are being watched, which is the limit", "stop a watch"},
 	"too_many_nodes":   {ErrInvalid, "", "{detail} nodes match, and a watch follows at most 1,000", "narrow the selector"},
 	"no_snapshot":      {ErrInvalid, "", "there is no snapshot to compare with", "take one of the same selector first; those of the latest eight selectors are kept"},

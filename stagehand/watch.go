@@ -1,6 +1,8 @@
 package stagehand
 
 import (
+	"context"
+	"crypto/rand"
 	"fmt"
 	"time"
 
@@ -97,8 +99,33 @@ func (l *Locator) startWatch(call, kind, name string) (w *Watch) {
 }
 
 func (o *op) watch(l *Locator, what args) *Watch {
-	id := o.must("watch.start", l.query(what)).Value
-	return &Watch{subject: l, run: o.in.run, id: args{"id": id}}
+	if r := o.in.run.remote; r != nil && r.watcher == "" {
+		r.watcher = rand.Text()
+	}
+	what["client"] = o.in.run.watcher()
+	return o.in.run.watchOf(l, o.must("watch.start", l.query(what)).Value.(int64))
+}
+
+func (r *run) watchOf(subject *Locator, id int64) *Watch {
+	return &Watch{subject: subject, run: r, id: args{"id": id, "client": r.watcher()}}
+}
+
+// watcher tells this client's watches from those of an attached game's other clients.
+func (r *run) watcher() string {
+	if r.remote == nil {
+		return ""
+	}
+	return r.remote.watcher
+}
+
+// stopWatches is for leaving an attached game, which cannot do it by itself: it
+// keeps a client's watches when the link drops.
+func (r *run) stopWatches(within time.Duration) {
+	if r.watcher() != "" && r.owed == 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), within)
+		defer cancel()
+		r.call(ctx, request{op: "watch.stop", args: args{"client": r.watcher()}})
+	}
 }
 
 func (w *Watch) ask(o *op) (events int) {
@@ -156,7 +183,7 @@ func (w *Watch) ID() int { return int(w.id["id"].(int64)) }
 // WatchByID returns a watch that was made through another handle on the game,
 // such as that of an earlier Try. It does not touch the game.
 func (g *Game) WatchByID(id int) *Watch {
-	return &Watch{subject: g.root().then(fmt.Sprintf("WatchByID(%d)", id)), run: g.in.run, id: args{"id": int64(id)}}
+	return g.in.run.watchOf(g.root().then(fmt.Sprintf("WatchByID(%d)", id)), int64(id))
 }
 
 // AwaitEvent advances frames, for at most d, until w has seen an event, and
@@ -173,7 +200,7 @@ func (g *Game) AwaitEvent(w *Watch, d time.Duration) (events []Event) {
 }
 
 // StopWatch ends a watch, which would otherwise last as long as the game, or
-// the link to an attached one. It takes no frames.
+// until an attached one is left. It takes no frames.
 func (g *Game) StopWatch(w *Watch) {
 	g.t.Helper()
 	g.do(fmt.Sprintf("StopWatch(%v)", w.subject), func(o *op) {

@@ -4,7 +4,6 @@ extends RefCounted
 
 const Loader := preload("../core/loader.gd")
 const Census := preload("../core/census.gd")
-const Client := preload("../core/client.gd")
 const Clock := preload("../core/clock.gd")
 const Journal := preload("../core/journal.gd")
 const Values := preload("../core/values.gd")
@@ -15,6 +14,7 @@ const MAX_KEPT := 10000
 ## The most watches of properties at once, as each costs time on every frame.
 const MAX_FOLLOWERS := 64
 
+static var _watches := {}
 static var _last_id := 0
 
 
@@ -25,6 +25,8 @@ class Watch:
 	var count := 0
 	var events: Array[Dictionary] = []
 	var scope: Node
+	## The name that its client goes by, which stays the same if the link drops.
+	var client: String
 	## Looks for what has no signal to announce it.
 	var poll: Callable
 	## What each node was playing at the end of the last frame.
@@ -108,12 +110,12 @@ static func start(args: Dictionary) -> Dictionary:
 			Query.root.get_tree().node_added.connect(watch.on_node_added)
 			for mixer: Node in Query.below(Query.root, "AnimationMixer"):
 				watch.on_node_added(mixer)
-	return _add(watch)
+	return _add(watch, args.client)
 
 
 ## Starts a watch of a property, or of a condition on one, in every node that matches.
 static func _follow(args: Dictionary) -> Dictionary:
-	if _own().values().filter(func(other: Watch) -> bool: return other.follower != null).size() >= MAX_FOLLOWERS:
+	if _watches.values().filter(func(other: Watch) -> bool: return other.follower != null).size() >= MAX_FOLLOWERS:
 		return { "code": "too_many_watches" }
 	var watch := Watch.new()
 	watch.follower = Loader.module("world/follower").new(args, watch.hear)
@@ -123,11 +125,11 @@ static func _follow(args: Dictionary) -> Dictionary:
 	# Every frame is looked at now, so each must end with its layout done.
 	Census.has_drawn = true
 	Clock.each_frame.append(watch.poll)
-	return _add(watch)
+	return _add(watch, args.client)
 
 
 static func count(args: Dictionary) -> Dictionary:
-	var watch: Watch = _own().get(args.id)
+	var watch: Watch = _watches.get(args.id)
 	if watch == null:
 		return { "code": "no_watch" }
 	if watch.poll.is_valid():
@@ -136,12 +138,15 @@ static func count(args: Dictionary) -> Dictionary:
 
 
 static func events(args: Dictionary) -> Dictionary:
-	return { "code": "ok", "value": _own()[args.id].events.slice(args.from) if _own().has(args.id) else [] }
+	return { "code": "ok", "value": _watches[args.id].events.slice(args.from) if _watches.has(args.id) else [] }
 
 
-## Freeing a watch disconnects it.
+## Stops one of a client's watches or, without "id", all of them. Ids are small, so it may name
+## another's by mistake. Freeing a watch disconnects it.
 static func stop(args: Dictionary) -> Dictionary:
-	_own().erase(args.id)
+	for id: int in [args.id] if args.has("id") else _watches.keys():
+		if _watches.has(id) and _watches[id].client == args.client:
+			_watches.erase(id)
 	return { "code": "ok" }
 
 
@@ -151,14 +156,10 @@ static func printed(_args: Dictionary) -> Dictionary:
 	return { "code": "ok", "count": Journal.line_count, "value": 0 if Journal.is_listening() else Clock.frame }
 
 
-## A client's watches are its alone, and end with it.
-static func _own() -> Dictionary:
-	return Client.memory.get_or_add("watches", {})
-
-
-static func _add(watch: Watch) -> Dictionary:
+static func _add(watch: Watch, client: String) -> Dictionary:
+	watch.client = client
 	_last_id += 1
-	_own()[_last_id] = watch
+	_watches[_last_id] = watch
 	return { "code": "ok", "value": _last_id }
 
 
