@@ -49,7 +49,9 @@ func TestCheapFramesChangeNothing(t *testing.T) {
 				const state = "str([history, sleeper.process_mode, flat_is_on_screen(), randi()])"
 				want := fullMain.Eval(state).String()
 				assert.Equal(t, want, cheapMain.Eval(state).String())
-				assert.Equal(t, want, blindMain.Eval(state).String(), "headless")
+				if scene != "reflection" { // A probe sees the notifiers around it, and a headless engine has none.
+					assert.Equal(t, want, blindMain.Eval(state).String(), "headless")
+				}
 			}
 			if scene == "notifiers" {
 				assert.Len(t, decoded[[]string](fullMain.Get("history")), 4)
@@ -77,7 +79,7 @@ func TestAStretchedWindowIsDrawnAtItsOwnSize(t *testing.T) {
 
 func TestAScreenshotChangesNoLaterFrame(t *testing.T) {
 	t.Parallel()
-	for _, scene := range []string{"particles", "bouncing"} {
+	for _, scene := range []string{"particles", "bouncing", "reflection"} {
 		looked, plain := drawn(t, "drawing"), drawn(t, "drawing")
 		for _, game := range []*Game{looked, plain} {
 			game.Find("name:Main").Call(scene)

@@ -66,8 +66,7 @@ static func end_frame() -> bool:
 	if not _particles.is_empty():
 		watched.append_array(_live_particles(step))
 	if not Census.probes.is_empty():
-		# These keep what they see when a camera first meets them.
-		watched.append_array(Census.probes.keys().filter(func(probe: ReflectionProbe) -> bool: return probe.update_mode == ReflectionProbe.UPDATE_ONCE))
+		watched.append_array(Census.probes.keys().filter(_matters_later))
 	var was_full := _is_full
 	_is_full = awaited or Loader.config.draw_all or _needs_sight(watched)
 	# A viewport that waits to be seen is up to date only from the second full frame on.
@@ -123,18 +122,16 @@ static func draw_picture() -> void:
 		_draw_without(frozen, NO_TIME)
 
 
-## The renderer takes several draws for each reflection probe that a camera has met, and does one
-## probe at a time. Meeting them needs few pixels, and the rest needs no viewport.
+## The renderer takes several draws for each reflection probe in view, and does one probe at a time.
 static func _finish_probes(frozen: Array) -> void:
-	var size: Vector2i = Loader.module("tree/bounds").pixel_size(_root)
-	var small := (size / 8).maxi(32)
-	RenderingServer.viewport_set_size(_root.get_viewport_rid(), small.x, small.y)
-	_draw_without(frozen, NO_TIME)
-	RenderingServer.viewport_set_size(_root.get_viewport_rid(), size.x, size.y)
+	var watched := Census.probes.keys() + notifiers.keys()
+	if not _needs_sight(watched):
+		_cheapen(watched)
 	for i: int in DRAWS_FOR_A_PROBE * Census.probes.size():
-		_draw_without(viewports.keys(), NO_TIME)
-		if not RenderingServer.has_changed():
+		_draw_without(frozen, NO_TIME)
+		if i > 0 and not RenderingServer.has_changed():
 			break
+	_restore()
 
 
 ## Does for a frozen game what the engine's debugger does at a breakpoint, so that the desktop does
@@ -210,6 +207,11 @@ static func _restore() -> void:
 ## Whether nothing but the screen gets this viewport's picture, afresh on every frame.
 static func _is_only_shown(viewport: Viewport) -> bool:
 	return viewport is Window or viewport.get_parent() is SubViewportContainer and not _accumulates(viewport)
+
+
+## Whether it matters later what a probe sees now: it keeps its first picture, or a notifier hears of being seen.
+static func _matters_later(probe: ReflectionProbe) -> bool:
+	return probe.update_mode == ReflectionProbe.UPDATE_ONCE or notifiers.keys().any(func(n: Node) -> bool: return n is Node3D)
 
 
 static func _accumulates(viewport: Viewport) -> bool:
