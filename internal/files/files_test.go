@@ -43,16 +43,18 @@ func TestAnInterruptedWriteLeavesTheFileWhole(t *testing.T) {
 	assert.FileExists(t, path)
 }
 
-func TestTheCacheDropsWhatIsNotUsed(t *testing.T) {
+func TestTheCacheDropsOnlyItsOwnEntriesThatAreNotUsed(t *testing.T) {
 	root := t.TempDir()
 	t.Setenv("STAGEHAND_CACHE", root)
-	for _, entry := range []string{"used", "unused"} {
-		path := filepath.Join(root, "overlays", entry)
+	used, unused := Digest("used"), Digest("unused")+".zip"
+	for _, entry := range []string{used, unused, "water.gdshader"} {
+		path := filepath.Join(root, "shaders", entry)
 		require.NoError(t, Write(path, nil))
 		require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*shelfLife)))
 	}
-	used, err := Cache("overlays", "used")
+	path, err := Cache("shaders", used)
 	require.NoError(t, err)
-	assert.FileExists(t, used)
-	assert.NoFileExists(t, filepath.Join(root, "overlays", "unused"))
+	assert.FileExists(t, path)
+	assert.NoFileExists(t, filepath.Join(root, "shaders", unused))
+	assert.FileExists(t, filepath.Join(root, "shaders", "water.gdshader"), "the variable may name a folder that is in use")
 }
