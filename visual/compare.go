@@ -101,7 +101,7 @@ func (d *Diff) SameSize() bool { return d.want.Rect == d.got.Rect }
 
 // Match reports whether the images count as the same.
 func (d *Diff) Match() bool {
-	return d.SameSize() && float64(d.Pixels) <= max(float64(d.rules.count), d.rules.share*float64(d.Compared))
+	return d.SameSize() && (d.Pixels <= d.rules.count || float64(d.Pixels)/float64(max(1, d.Compared)) <= d.rules.share)
 }
 
 // String says in one line how the images differ.

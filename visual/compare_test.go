@@ -47,6 +47,10 @@ func TestTolerances(t *testing.T) {
 		assert.True(t, visual.Compare(want, got, tc.enough...).Match(), name)
 		assert.False(t, visual.Compare(want, got, tc.short...).Match(), name)
 	}
+	for pixels := range 100 {
+		line := grey(patch{image.Rect(0, 0, pixels, 1), 1})
+		assert.True(t, visual.Compare(want, line, visual.MaxShare(float64(pixels)/10000)).Match(), "a share of exactly %d pixels", pixels)
+	}
 	smaller := visual.Compare(want, got.SubImage(image.Rect(50, 50, 100, 100)), visual.MaxShare(1))
 	assert.False(t, smaller.Match())
 	assert.Equal(t, "the size is 50x50, want 100x100", smaller.String())
