@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 const (
@@ -83,7 +84,7 @@ func (f Folder) Load(name string) (*Clip, error) {
 	}
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		names, _ := f.List() // They only add a hint.
-		return nil, hinted("there is no saved clip %q", name, names)
+		return nil, fmt.Errorf("there is no saved clip %q%s", name, suggest.Suffix(name, names))
 	} else if err == nil && info.Size() > maxFile {
 		return nil, fmt.Errorf("%s is above the limit of 256 MiB", path)
 	}

@@ -1,6 +1,7 @@
 package dashcam
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -86,13 +87,9 @@ func (c *Clip) matching(pattern string) (map[string]bool, error) {
 		}
 	}
 	if len(matched) == 0 && pattern != "" {
-		return nil, hinted("no recorded node has the name or path %q", pattern, names)
+		return nil, fmt.Errorf("no recorded node has the name or path %q%s", pattern, suggest.Suffix(pattern, names))
 	}
 	return matched, nil
-}
-
-func hinted(format, name string, names []string) error {
-	return fmt.Errorf("%s", strings.TrimSuffix(fmt.Sprintf(format, name)+"; "+suggest.Hint(name, names), "; "))
 }
 
 // At returns the state of nodes on a frame. Here and in the other queries, nodes
@@ -142,7 +139,7 @@ func (c *Clip) follow(nodes, property string, changed func(number int, p Point))
 		}
 	}
 	if !seen {
-		return hinted("%q was not recorded for these nodes", property, slices.Sorted(maps.Keys(recorded)))
+		return fmt.Errorf("%q was not recorded for these nodes%s", property, suggest.Suffix(property, slices.Sorted(maps.Keys(recorded))))
 	}
 	return nil
 }
@@ -166,9 +163,7 @@ func (c *Clip) When(nodes, cond string) ([]Span, error) {
 	var unfit error
 	err = c.follow(nodes, parsed.Property, func(number int, p Point) {
 		holds, err := parsed.Holds(p.Value)
-		if unfit == nil {
-			unfit = err
-		}
+		unfit = cmp.Or(unfit, err)
 		if i, isOpen := open[number]; isOpen && (!holds || p.Gone) {
 			spans[i].To = p.Frame - 1
 			delete(open, number)
@@ -176,10 +171,7 @@ func (c *Clip) When(nodes, cond string) ([]Span, error) {
 			open[number], spans = len(spans), append(spans, Span{p.Path, p.Frame, c.Last()})
 		}
 	})
-	if err == nil {
-		err = unfit
-	}
-	if err != nil {
+	if err := cmp.Or(err, unfit); err != nil {
 		return nil, err
 	}
 	return spans, nil

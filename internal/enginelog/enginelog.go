@@ -1,9 +1,10 @@
 // Package enginelog reads errors and printed lines out of Godot's output, for
-// engines before 4.5, whose scripts cannot listen to them.
+// engines before 4.5, whose scripts cannot listen to them, and for runs without the agent.
 package enginelog
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -44,6 +45,13 @@ type Reader struct {
 
 // NewReader returns a Reader that ignores what comes before the first mark.
 func NewReader() *Reader { return &Reader{Batches: make(chan Batch, 16)} }
+
+// Errors returns the errors in all that an engine has printed, whatever marks that has.
+func Errors(output string) []Entry {
+	r := NewReader()
+	fmt.Fprintln(r, strings.ReplaceAll(output, Mark, ""))
+	return r.batch.Errors
+}
 
 var (
 	colour   = regexp.MustCompile("\x1b\\[[0-9;]*m")

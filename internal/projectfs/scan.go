@@ -3,6 +3,7 @@
 package projectfs
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -28,6 +29,15 @@ type File struct {
 
 // Ext returns the file's extension in lower case, with its dot.
 func (f File) Ext() string { return strings.ToLower(path.Ext(f.Path)) }
+
+// Folder returns the folder of a project that may be named by its project.godot.
+// It does not clean the path, which may be from [Trackable].
+func Folder(project string) string {
+	if dir, name := filepath.Split(project); name == "project.godot" {
+		project = dir
+	}
+	return cmp.Or(project, ".")
+}
 
 // Scan lists the files below dir in lexical order. Like Godot, it follows
 // symbolic links and passes over hidden folders. It leaves dir as it is
@@ -75,6 +85,21 @@ func (s *scanner) folder(dir, prefix string, ignored bool, above []fs.FileInfo) 
 		}
 	}
 	return nil
+}
+
+// NewUIDFiles returns the .uid files that Godot has put, between two scans, beside
+// files that were already there.
+func NewUIDFiles(before, now []File) (paths []string) {
+	old := make(map[string]bool, len(before))
+	for _, file := range before {
+		old[file.Path] = true
+	}
+	for _, file := range now {
+		if owner, isUID := strings.CutSuffix(file.Path, ".uid"); isUID && old[owner] && !old[file.Path] {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
 }
 
 // unreachable reports whether the game could not read the file either.

@@ -29,7 +29,7 @@ func Nearest(typed string, names []string, n int) []string {
 }
 
 // Hint words the nearest name as a question. When no name is near, it lists
-// the names if they are few, and is empty otherwise.
+// the names if they are few, and else the nearest three. Without names it is empty.
 func Hint(typed string, names []string) string {
 	const few = 12
 	nearest := Nearest(typed, names, few+1)
@@ -42,6 +42,11 @@ func Hint(typed string, names []string) string {
 		return "there are: " + Quoted(nearest)
 	}
 	return "the nearest are: " + Quoted(nearest[:3])
+}
+
+// Suffix is [Hint] for the end of a message: it starts with "; " unless it is empty.
+func Suffix(typed string, names []string) string {
+	return strings.TrimSuffix("; "+Hint(typed, names), "; ")
 }
 
 // Quoted lists names in quotes, separated by commas.
