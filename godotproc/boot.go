@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// RunsOnlyScripts reports whether all of the game's code runs within the life of
+// runsOnlyScripts reports whether all of the game's code runs within the life of
 // an ordinary scene tree: it has no C#, extension or main loop of its own.
-func (p *Project) RunsOnlyScripts() bool {
+func (p *Project) runsOnlyScripts() bool {
 	return !p.IsExport() && !p.UsesCSharp() && !p.has(".gdextension") && p.Setting("application/run/main_loop_type") == ""
 }
 
@@ -17,7 +17,7 @@ func (p *Project) RunsOnlyScripts() bool {
 // nothing outside the project and runs none of the game's code.
 func (p *Project) BootsPlainly() bool {
 	classes, _ := os.ReadFile(filepath.Join(p.dataDir(), "global_script_class_cache.cfg")) // Without it, there are none.
-	return p.RunsOnlyScripts() && p.Setting("application/config/project_settings_override") == "" &&
+	return p.runsOnlyScripts() && p.Setting("application/config/project_settings_override") == "" &&
 		!bytes.Contains(classes, []byte("ResourceFormat")) && !p.themeMayHaveScript()
 }
 

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 )
 
 // The editor's settings are a resource, so loading them loads what they refer to.
 const editorSettings = `[gd_resource type="EditorSettings" format=3]
 
-[ext_resource type="Script" path="%s" id="1"]
+[ext_resource type="Script" path=%s id="1"]
 
 [resource]
 interface/scene_tabs/restore_scenes_on_load = false
@@ -38,6 +39,5 @@ func (e *Engine) writeEditorSettings(home *Home, script string) error {
 	if runtime.GOOS == "linux" {
 		config = filepath.Join(home.Dir, "config")
 	}
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script)
-	return files.Write(filepath.Join(config, godotFolder, fmt.Sprintf("editor_settings-4.%d.tres", e.Minor)), fmt.Appendf(nil, editorSettings, quoted))
+	return files.Write(filepath.Join(config, godotFolder, fmt.Sprintf("editor_settings-4.%d.tres", e.Minor)), fmt.Appendf(nil, editorSettings, gdtext.Quote(script)))
 }

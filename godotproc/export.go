@@ -10,9 +10,9 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
+	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
@@ -50,9 +50,7 @@ func openExport(path string) (*Project, error) {
 		if found, err := p.readPack(pack, pack == path); err != nil {
 			return nil, fmt.Errorf("cannot read the exported game %s: %w", program, err)
 		} else if found {
-			if text, err := os.ReadFile(filepath.Dir(path) + "/override.cfg"); err == nil {
-				p.settings.read(string(text))
-			}
+			p.settings.override(filepath.Dir(path))
 			return p, nil
 		}
 	}
@@ -154,7 +152,7 @@ func (s settings) readBinary(r *packReader) error {
 		value, _ := variant.Unmarshal(r.counted()) // Only plain values are ever looked up.
 		switch value := value.(type) {
 		case string:
-			s[key] = strconv.Quote(value)
+			s[key] = gdtext.Quote(value)
 		case int64, bool:
 			s[key] = fmt.Sprint(value)
 		}

@@ -1,6 +1,7 @@
 package godotproc
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"os"
@@ -77,27 +78,28 @@ func sweepHomes(temp string) {
 	}
 }
 
-var unsafeInFolder = regexp.MustCompile(`\.\.|[:*?"<>|]`)
+// What the engine replaces with "-" in a game's name, and in a custom path for its user://.
+var (
+	unsafeInName = regexp.MustCompile(`[:*?"<>|/\\]`)
+	unsafeInPath = regexp.MustCompile(`[:*?"<>|]|\.\.`)
+)
 
 // UserDir returns the folder that user:// stands for when p runs in h.
 func (h *Home) UserDir(p *Project) string {
-	safe := func(setting string) string {
-		return unsafeInFolder.ReplaceAllString(strings.TrimSpace(strings.ReplaceAll(p.Setting(setting), `\`, "/")), "-")
+	safe := func(setting string, unsafe *regexp.Regexp) string {
+		return strings.TrimRight(unsafe.ReplaceAllString(strings.TrimSpace(setting), "-"), ".")
 	}
 	data := h.dataDir()
 	if h.Shared {
 		data = playersDataDir()
 	}
-	name := strings.ReplaceAll(safe("application/config/name"), "/", "-")
-	if name == "" {
-		name = "[unnamed project]"
-	} else if p.Setting("application/config/use_custom_user_dir") == "true" {
-		if custom := safe("application/config/custom_user_dir_name"); custom != "" {
-			name = custom
-		}
-		return filepath.Join(data, name)
+	name := strings.TrimSpace(p.Setting("application/config/name"))
+	name = cmp.Or(map[string]string{".": "dot", "..": "twodots"}[name], safe(name, unsafeInName))
+	if name != "" && p.Setting("application/config/use_custom_user_dir") == "true" {
+		custom := strings.ReplaceAll(p.Setting("application/config/custom_user_dir_name"), `\`, "/")
+		return filepath.Join(data, cmp.Or(safe(custom, unsafeInPath), name))
 	}
-	return filepath.Join(data, godotFolder, "app_userdata", name)
+	return filepath.Join(data, godotFolder, "app_userdata", cmp.Or(name, "[unnamed project]"))
 }
 
 func playersDataDir() string {

@@ -9,16 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
-
-// lockPoll is how often a lock that another process holds is tried again.
-const lockPoll = 10 * time.Millisecond
 
 // indexFiles are the lists that an import builds and a game reads at its start.
 var indexFiles = []string{"uid_cache.bin", "global_script_class_cache.cfg", "extension_list.cfg"}
@@ -46,9 +42,9 @@ func (e *Engine) Import(ctx context.Context, p *Project) (release func(), err er
 			return nil, fmt.Errorf("mirror the read-only project: %w", err)
 		}
 	}
-	lock := flock.New(filepath.Join(p.dataDir(), "stagehand.lock"))
+	lock := flock.New(p.lockPath())
 	release = func() { lock.Close() }
-	if _, err := lock.TryRLockContext(ctx, lockPoll); err != nil {
+	if _, err := lock.TryRLockContext(ctx, files.LockPoll); err != nil {
 		return nil, err
 	}
 	if e.stamp(p, signature) == p.storedStamp() {
@@ -57,13 +53,13 @@ func (e *Engine) Import(ctx context.Context, p *Project) (release func(), err er
 	release()
 	// The importer keeps its exclusive lock through its own start, since flock
 	// cannot trade it for a shared one in one step on every system.
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+	if _, err := lock.TryLockContext(ctx, files.LockPoll); err != nil {
 		return nil, err
 	}
 	imported, err := e.importIfStale(ctx, p)
 	if err == nil && !imported {
 		release()
-		_, err = lock.TryRLockContext(ctx, lockPoll)
+		_, err = lock.TryRLockContext(ctx, files.LockPoll)
 	}
 	if err != nil {
 		release()
@@ -72,9 +68,12 @@ func (e *Engine) Import(ctx context.Context, p *Project) (release func(), err er
 	return release, nil
 }
 
+// stamp is what the data folder holds while its last import is still good.
 func (e *Engine) stamp(p *Project, signature string) string {
 	return fmt.Sprintln(e.Version, signature, p.cacheSignature())
 }
+
+func (p *Project) lockPath() string { return filepath.Join(p.dataDir(), "stagehand.lock") }
 
 func (p *Project) stampPath() string { return filepath.Join(p.dataDir(), "stagehand.stamp") }
 
@@ -153,15 +152,9 @@ func (e *Engine) runImporter(ctx context.Context, p *Project) error {
 // removeNewUIDFiles takes back the .uid files that the importer put beside
 // scripts that had none. A game does not read them.
 func (p *Project) removeNewUIDFiles() error {
-	old := make(map[string]bool, len(p.Files))
-	for _, file := range p.Files {
-		old[file.Path] = true
-	}
 	now, err := projectfs.Scan(p.Dir)
-	for _, file := range now {
-		if file.Ext() == ".uid" && !old[file.Path] && old[strings.TrimSuffix(file.Path, ".uid")] {
-			err = errors.Join(err, os.Remove(filepath.Join(p.Dir, file.Path)))
-		}
+	for _, path := range projectfs.NewUIDFiles(p.Files, now) {
+		err = errors.Join(err, os.Remove(filepath.Join(p.Dir, path)))
 	}
 	return err
 }
@@ -175,6 +168,6 @@ func (p *Project) writable() bool {
 	if files.Ensure(filepath.Join(p.dataDir(), ".gitignore"), []byte("*\n")) != nil {
 		return false
 	}
-	lock, err := os.OpenFile(filepath.Join(p.dataDir(), "stagehand.lock"), os.O_CREATE|os.O_WRONLY, 0o666)
+	lock, err := os.OpenFile(p.lockPath(), os.O_CREATE|os.O_WRONLY, 0o666)
 	return err == nil && lock.Close() == nil
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
@@ -20,14 +18,14 @@ func (p *Project) moveToMirror(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	unlock, err := files.Lock(ctx, mirror+".lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := os.MkdirAll(mirror, 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(mirror + ".lock")
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return err
-	}
-	defer lock.Close()
 	mirrored, err := projectfs.Scan(mirror)
 	if err != nil {
 		return err
@@ -37,7 +35,7 @@ func (p *Project) moveToMirror(ctx context.Context) error {
 		extra[file.Path] = file
 	}
 	for _, file := range p.Files {
-		if extra[file.Path] != file {
+		if !isCopyOf(extra[file.Path], file) {
 			to, modified := filepath.Join(mirror, file.Path), time.Unix(0, file.Modified)
 			if err := errors.Join(files.Copy(to, filepath.Join(p.Dir, file.Path)), os.Chtimes(to, modified, modified)); err != nil {
 				return err
@@ -57,4 +55,11 @@ func (p *Project) moveToMirror(ctx context.Context) error {
 		return errors.New("the cache folder " + mirror + " cannot be written either")
 	}
 	return nil
+}
+
+// isCopyOf reports whether a file in the mirror is up to date. A copy gets the
+// modification time of its source, but its own time of change, where the system keeps that.
+func isCopyOf(mirrored, source projectfs.File) bool {
+	unchangedSince := source.Changed < mirrored.Changed || source.Changed == source.Modified && mirrored.Changed == mirrored.Modified
+	return mirrored.Size == source.Size && mirrored.Modified == source.Modified && unchangedSince
 }

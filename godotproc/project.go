@@ -31,12 +31,9 @@ type Project struct {
 // OpenProject reads the project in dir, which may also name its project.godot,
 // or the program of an exported game.
 func OpenProject(dir string) (*Project, error) {
-	dir = strings.TrimSuffix(dir, "project.godot")
+	dir = projectfs.Folder(dir)
 	if info, err := os.Stat(dir); err == nil && info.Mode().IsRegular() {
 		return openExport(dir)
-	}
-	if dir == "" {
-		dir = "."
 	}
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
@@ -51,9 +48,7 @@ func OpenProject(dir string) (*Project, error) {
 		return nil, err
 	}
 	p.settings.read(string(text))
-	if text, err := os.ReadFile(dir + "/override.cfg"); err == nil {
-		p.settings.read(string(text))
-	}
+	p.settings.override(dir)
 	if version := p.settings.number("config_version", 5); version < 5 {
 		return nil, fmt.Errorf("%s is a Godot 3 project: convert it with the Godot 4 editor", absolute)
 	}
@@ -91,17 +86,16 @@ func (p *Project) FindScene(name string) (string, error) {
 		return p.sceneByUID(what, name)
 	}
 	name = path.Clean(strings.TrimPrefix(filepath.ToSlash(name), "res://"))
+	if _, err := os.Stat(filepath.Join(p.Dir, name)); err == nil {
+		return "res://" + name, nil
+	}
 	var scenes []string
 	for _, file := range p.Files {
 		if ext := file.Ext(); ext == ".tscn" || ext == ".scn" || ext == ".escn" {
 			scenes = append(scenes, "res://"+file.Path)
 		}
 	}
-	if _, err := os.Stat(filepath.Join(p.Dir, name)); err != nil {
-		return "", errors.New(strings.TrimSuffix(
-			fmt.Sprintf("%s res://%s does not exist; %s", what, name, suggest.Hint("res://"+name, scenes)), "; "))
-	}
-	return "res://" + name, nil
+	return "", fmt.Errorf("%s res://%s does not exist%s", what, name, suggest.Suffix("res://"+name, scenes))
 }
 
 func (p *Project) sceneByUID(what, uid string) (string, error) {
@@ -118,15 +112,9 @@ func (p *Project) sceneByUID(what, uid string) (string, error) {
 	return "", fmt.Errorf("%s is %s, and no scene in the project has that UID", what, uid)
 }
 
-// UsesCSharp reports whether the project needs the .NET build of the engine.
-func (p *Project) UsesCSharp() bool {
-	return p.has(".csproj") || p.has(".cs") && strings.Contains(p.settings["application/config/features"], `"C#"`)
-}
-
+// has reports whether Godot sees a file with this extension.
 func (p *Project) has(ext string) bool {
-	return slices.ContainsFunc(p.Files, func(f projectfs.File) bool {
-		return !f.Ignored && f.Ext() == ext && (ext != ".csproj" || !strings.Contains(f.Path, "/"))
-	})
+	return slices.ContainsFunc(p.Files, func(f projectfs.File) bool { return !f.Ignored && f.Ext() == ext })
 }
 
 // dataDir is the folder in which Godot keeps what it imports.
@@ -135,20 +123,6 @@ func (p *Project) dataDir() string {
 		return filepath.Join(p.Dir, "godot")
 	}
 	return filepath.Join(p.Dir, ".godot")
-}
-
-func (e *Engine) checkCSharp(p *Project) error {
-	if !p.UsesCSharp() {
-		return nil
-	}
-	if !strings.Contains(e.Version, ".mono") {
-		return fmt.Errorf("this is a C# project, and %s is not the .NET build of Godot: set GODOT_BIN to that build", e.Path)
-	}
-	entries, _ := os.ReadDir(filepath.Join(p.dataDir(), "mono", "temp", "bin", "Debug")) // Missing means not built.
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return path.Ext(e.Name()) == ".dll" }) {
-		return fmt.Errorf("this C# project has not been built: run \"dotnet build\" in %s", p.Dir)
-	}
-	return nil
 }
 
 // WarningsAreErrors reports whether the project makes some GDScript warning an error.

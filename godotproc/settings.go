@@ -1,6 +1,7 @@
 package godotproc
 
 import (
+	"os"
 	"strconv"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
@@ -14,6 +15,13 @@ func (s settings) read(text string) {
 	file, _ := gdtext.ParseSettings(text)
 	for name, e := range file.Settings() {
 		s[name] = e.Value
+	}
+}
+
+// override reads the override.cfg in dir, if there is one.
+func (s settings) override(dir string) {
+	if text, err := os.ReadFile(dir + "/override.cfg"); err == nil {
+		s.read(string(text))
 	}
 }
 

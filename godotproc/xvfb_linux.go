@@ -37,28 +37,27 @@ var idle struct {
 	servers []*xServer
 }
 
-func openScreen(ctx context.Context, window image.Point, home *Home) (*screen, error) {
-	size := image.Pt(max(window.X, 1920), max(window.Y, 1080))
+func (w *window) usePrivateDisplay(ctx context.Context, least image.Point, home *Home) error {
+	size := image.Pt(max(least.X, 1920), max(least.Y, 1080))
 	program, err := exec.LookPath("Xvfb")
 	if err != nil {
-		return nil, errors.New("found no Xvfb, which a game is drawn on: install it (apt-get install xvfb, or dnf install xorg-x11-server-Xvfb), or run the game headless")
+		return errors.New("found no Xvfb, which a game is drawn on: install it (apt-get install xvfb, or dnf install xorg-x11-server-Xvfb), or run the game headless")
 	}
 	server := takeIdle(func(s *xServer) bool { return s.size == size && s.process.cmd.Path == program })
 	if server == nil {
 		if server, err = startXServer(ctx, program, size); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	authority := filepath.Join(home.Dir, "Xauthority")
 	if err := os.WriteFile(authority, server.authority, 0o600); err != nil {
 		server.rest()
-		return nil, err
+		return err
 	}
-	return &screen{
-		args:    []string{"--display-driver", "x11", "--position", "0,0", "--disable-vsync"},
-		env:     []string{"DISPLAY=:" + server.number, "XAUTHORITY=" + authority, "XMODIFIERS=@im=none"},
-		release: server.rest,
-	}, nil
+	w.args = append(w.args, "--display-driver", "x11", "--position", "0,0", "--disable-vsync")
+	w.env = []string{"DISPLAY=:" + server.number, "XAUTHORITY=" + authority, "XMODIFIERS=@im=none"}
+	w.release = server.rest
+	return nil
 }
 
 func takeIdle(fits func(*xServer) bool) *xServer {

@@ -10,8 +10,9 @@ import (
 
 const hasPrivateDisplay = false
 
-func openScreen(context.Context, image.Point, *Home) (*screen, error) {
-	return nil, errors.ErrUnsupported
+func (*window) usePrivateDisplay(context.Context, image.Point, *Home) error {
+	return errors.ErrUnsupported
 }
 
+// furnish has nothing to add to a home on this system.
 func (h *Home) furnish() error { return nil }
