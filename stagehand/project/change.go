@@ -1,7 +1,7 @@
 package project
 
 import (
-	"crypto/rand"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/gofrs/flock"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 )
@@ -84,7 +82,7 @@ func (p *Project) inOtherCase(res string) string {
 // file is no longer what the change was worked out from.
 func (c *Change) Apply() error {
 	p := c.project
-	unlock, err := p.lock()
+	unlock, err := files.LockNamed(context.Background(), "edit-"+files.Digest(p.dir)) // The writers of a project take turns.
 	if err != nil {
 		return err
 	}
@@ -107,48 +105,11 @@ func (c *Change) Apply() error {
 	if c.data == nil {
 		return remove(root, local(now.path))
 	}
-	if err := replace(root, local(now.path), c.data); err != nil {
+	files.RemoveDrafts(filepath.Dir(p.onDisk(now.path)))
+	if err := files.WriteIn(root, local(now.path), c.data); err != nil {
 		return fmt.Errorf("write %s: %w", c.Path, err)
 	}
 	return nil
-}
-
-// lock makes the writers of a project take turns, in every process.
-func (p *Project) lock() (unlock func(), err error) {
-	path, err := files.Cache("locks", "edit-"+files.Digest(p.dir))
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, err
-	}
-	lock := flock.New(path)
-	return func() { lock.Close() }, lock.Lock()
-}
-
-func replace(root *os.Root, name string, data []byte) error {
-	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	files.RemoveDrafts(filepath.Join(root.Name(), filepath.Dir(name)))
-	draft := filepath.Join(filepath.Dir(name), ".stagehand-draft-"+rand.Text())
-	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	if info, absent := root.Stat(name); absent == nil {
-		err = file.Chmod(info.Mode().Perm())
-	}
-	if err == nil {
-		_, err = file.Write(data)
-	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = root.Rename(draft, name)
-	}
-	if err != nil {
-		root.Remove(draft)
-	}
-	return err
 }
 
 // remove also removes the files that Godot keeps beside this one, as its editor does.

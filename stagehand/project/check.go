@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/bridge"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
@@ -21,16 +21,10 @@ import (
 // project in dir. go test runs it again when any file of the project changes.
 func Check(t testing.TB, dir string) {
 	t.Helper()
-	ctx := t.Context()
-	if test, ok := t.(*testing.T); ok {
-		if deadline, ok := test.Deadline(); ok {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Until(deadline)/10), errors.New("the test is about to reach the -timeout of go test"))
-			defer cancel()
-		}
-	}
+	ctx, cancel := bridge.BeforeDeadline(t)
+	defer cancel()
 	// Looking at the files by these paths is what tells go test of them.
-	_, _ = projectfs.Scan(projectfs.Trackable(strings.TrimSuffix(dir, "project.godot")))
+	_, _ = projectfs.Scan(projectfs.Trackable(projectfs.Folder(dir)))
 	if engine, err := godotproc.FindEngine(ctx, ""); err == nil {
 		_, _ = os.Stat(projectfs.Trackable(engine.Path))
 	}

@@ -51,7 +51,7 @@ func scripted(script string) string {
 }
 
 func places(message string) (list []string) {
-	for _, m := range regexp.MustCompile(`(?m)^ +res://(\S+): `).FindAllStringSubmatch(message, -1) {
+	for _, m := range regexp.MustCompile(`(?m)^ *res://(\S+): `).FindAllStringSubmatch(message, -1) {
 		list = append(list, m[1])
 	}
 	return list

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // create works out a new file, whose text has a %q for its UID. A file that is
@@ -66,7 +67,7 @@ func (p *Project) SetResourceProperties(ctx context.Context, name, subID string,
 			target = e.first("resource")
 		}
 		if target == nil {
-			return ErrInvalid.errorf("it has no sub-resource with the id %q%s", subID, hint(subID, slices.Sorted(maps.Keys(e.subs))))
+			return ErrInvalid.errorf("it has no sub-resource with the id %q%s", subID, suggest.Suffix(subID, slices.Sorted(maps.Keys(e.subs))))
 		}
 		return e.setResource(target, properties)
 	})

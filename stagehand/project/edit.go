@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // maxNotes bounds the notes of a change.
@@ -162,11 +163,11 @@ func (e *edit) concrete(name, base string, properties Properties) (string, Prope
 		e.note(0, "the class %s was not checked: the engine does not have it, and an extension may", name)
 		return name, properties, nil
 	case sh.class == "":
-		return "", nil, ErrInvalid.errorf("there is no class %q%s", name, hint(name, e.classNames(base)))
+		return "", nil, ErrInvalid.errorf("there is no class %q%s", name, suggest.Suffix(name, e.classNames(base)))
 	case !e.classes.Is(sh.class, base):
 		return "", nil, ErrInvalid.errorf("%s is not a %s", name, base)
 	case !e.classes.Classes[sh.class].Concrete:
-		return "", nil, ErrInvalid.errorf("%s is abstract%s", name, hint(name, e.classNames(sh.class)))
+		return "", nil, ErrInvalid.errorf("%s is abstract%s", name, suggest.Suffix(name, e.classNames(sh.class)))
 	case len(sh.scripts) > 0 && properties["script"] == nil:
 		return sh.class, withScript(properties, sh.scripts[0].file), nil
 	default:

@@ -3,10 +3,8 @@ package project
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
-	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // A Kind classifies an [*Error]. Test for one with [errors.Is].
@@ -76,9 +74,4 @@ func placed(err error, file string, line int) error {
 		own.File, own.Line = file, line
 	}
 	return err
-}
-
-// hint words the nearest of names for the end of a message.
-func hint(typed string, names []string) string {
-	return strings.TrimSuffix("; "+suggest.Hint(typed, names), "; ")
 }

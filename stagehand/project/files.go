@@ -3,6 +3,7 @@ package project
 import (
 	"errors"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -163,15 +164,37 @@ func (p *Project) DeleteFile(name string) (*Change, error) {
 		return nil, err
 	}
 	c.Destroys = true
-	uid := p.uidOf(old.path)
-	for _, res := range p.paths(slices.Concat(scriptFiles, textResources, []string{".godot"})...) {
-		text := p.consult(res).text
-		for _, mention := range []string{old.path + `"`, old.path + "'", uid + `"`} {
-			if before, _, found := strings.Cut(text, mention); found && len(mention) > 1 && res != old.path {
-				c.Notes = append(c.Notes, Problem{res, strings.Count(before, "\n") + 1, "this refers to the deleted file"})
+	c.Notes = p.mentionsOf(old.path)
+	return c, nil
+}
+
+// mentionsOf notes the first line of each other file that has a file's path or UID in quotes.
+func (p *Project) mentionsOf(res string) (notes []Problem) {
+	uid := p.uidOf(res)
+	for _, other := range p.paths(slices.Concat(scriptFiles, textResources, []string{".godot"})...) {
+		number := 0
+		for line := range strings.Lines(p.consult(other).text) {
+			if number++; other != res && mentions(line, other, res, uid) {
+				notes = append(notes, Problem{other, number, "this refers to the deleted file"})
 				break
 			}
 		}
 	}
-	return c, nil
+	return notes
+}
+
+// mentions reports whether a line of the file from names res, perhaps relatively or by its UID.
+func mentions(line, from, res, uid string) bool {
+	if !strings.Contains(line, path.Base(res)) && !strings.Contains(line, "uid://") {
+		return false
+	}
+	for _, quote := range []string{`"`, "'"} {
+		for _, part := range strings.Split(line, quote)[1:] {
+			// An autoload has a star before its path, and a built-in script a backslash before each quote.
+			if name := strings.Trim(part, `*\`); name != "" && (name == uid || beside(from, name) == res) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -57,6 +57,14 @@ func TestOverwritingKeepsTheUIDAndDeletingTakesTheSidecars(t *testing.T) {
 	assert.Equal(t, project.Listing{Scenes: []string{"res://a.tscn"}, Scripts: []string{}, Resources: []string{}, Assets: []string{}}, listing)
 }
 
+func TestDeletingNotesEveryWayToNameAFile(t *testing.T) {
+	f := made(t, "project.godot", "config_version=5\n[autoload]\nA=\"*res://ui/a.gd\"\n", "ui/a.gd", "", "ui/a.gd.uid", "uid://bscript\n",
+		"ui/beside.gd", "# It's here.\nconst A = preload('a.gd')", "up/above.tscn", scripted("../ui/a.gd"), "by_uid.gd", `extends "uid://bscript"`,
+		"inner.tscn", sceneWith("[sub_resource type=\"GDScript\" id=\"1\"]\n"+`script/source = "extends \"res://ui/a.gd\""`, ""),
+		"other.gd", "const A = preload('a.gd')\nconst B = preload('ui/data.gd')\nconst C = preload('uid://bscript2')")
+	assert.Equal(t, []string{"by_uid.gd:1", "inner.tscn:3", "project.godot:3", "ui/beside.gd:2", "up/above.tscn:2"}, places(f.apply(f.DeleteFile("ui/a.gd"))))
+}
+
 func TestTheDiffOfALargeFileIsShort(t *testing.T) {
 	filler := strings.Repeat("pass\n", 10000)
 	f := made(t, "a.gd", filler+"old\n"+filler)

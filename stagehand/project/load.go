@@ -39,7 +39,7 @@ func (c *checker) load(ctx context.Context, project *godotproc.Project, list []s
 			if i > 0 {
 				res = list[i-1]
 			}
-			failed = append(failed, c.sift(res, errorsIn(part))...)
+			failed = append(failed, c.sift(res, enginelog.Errors(part))...)
 		}
 		done := len(parts) - 1
 		if done <= len(list) {
@@ -93,13 +93,6 @@ func (t *transcript) Write(p []byte) (int, error) {
 	}
 	t.silence.Reset(loadTime)
 	return t.text.Write(p)
-}
-
-// errorsIn reads the errors out of what the engine printed.
-func errorsIn(output string) []enginelog.Entry {
-	reader := enginelog.NewReader()
-	fmt.Fprintf(reader, "%s\n%s\n%[1]s\n", enginelog.Mark, strings.ReplaceAll(output, enginelog.Mark, ""))
-	return (<-reader.Batches).Errors
 }
 
 var (

@@ -11,6 +11,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // A NewNode describes a node to add. It has either a Type or an Instance.
@@ -202,7 +203,7 @@ func (e *edit) find(typed string) (string, error) {
 		}
 	}
 	root := e.nodes[0]
-	advice := hint(typed, e.nodePaths(e.document, 2))
+	advice := suggest.Suffix(typed, e.nodePaths(e.document, 2))
 	if first, _, _ := strings.Cut(strings.TrimPrefix(typed, "/root/"), "/"); first == "" || first == root.Attrs.Text("name") {
 		advice = `; a path starts below the root, which itself is "."`
 	}

@@ -185,6 +185,17 @@ func TestBadEditsSayWhereAndWhy(t *testing.T) {
 	}
 }
 
+func TestATypedDictionaryChecksItsKeysAndValues(t *testing.T) {
+	t.Parallel()
+	f := made(t, "a.tscn", scripted("a.gd"), "a.gd", "extends Node\n@export var prices: Dictionary[String, int]\n")
+	set := func(value string) error {
+		return refusal(f.SetNodeProperties(t.Context(), "a.tscn", ".", props{"prices": value}))
+	}
+	assert.NoError(t, set(`{"a": 1}`))
+	assert.ErrorContains(t, set(`{1: 1}`), "it takes the type String")
+	assert.ErrorContains(t, set(`{"a": "b"}`), "it takes the type int")
+}
+
 func TestTheTracksThatASceneGivesToAModelFollowItsNodes(t *testing.T) {
 	t.Parallel()
 	const text = `[gd_scene format=3]

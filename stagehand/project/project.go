@@ -26,6 +26,7 @@ import (
 	"unsafe"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 const (
@@ -43,10 +44,7 @@ type Project struct {
 
 // Open returns the project in dir, which may also name its project.godot.
 func Open(dir string) (*Project, error) {
-	if filepath.Base(dir) == "project.godot" {
-		dir = filepath.Dir(dir)
-	}
-	absolute, err := filepath.Abs(dir)
+	absolute, err := filepath.Abs(projectfs.Folder(dir))
 	if err != nil {
 		return nil, err
 	}
@@ -182,7 +180,7 @@ func readFrom(files fs.FS, res string) (source, error) {
 }
 
 func (p *Project) noFile(res string) error {
-	return ErrNoFile.at(res, 0, "there is no such file%s", hint(res, p.paths(extension(res))))
+	return ErrNoFile.at(res, 0, "there is no such file%s", suggest.Suffix(res, p.paths(extension(res))))
 }
 
 // paths lists the files that Godot sees, with these extensions or else with any.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // dynamic gives the properties that a class has only once others are set, so that no list has them.
@@ -79,7 +80,7 @@ func (e *edit) property(sh shape, list []classes.Property, name string, line int
 	for i, p := range list {
 		names[i] = p.Name
 	}
-	return anything, ErrNoProperty.errorf("%s has no property %q%s", sh.class, name, hint(name, names))
+	return anything, ErrNoProperty.errorf("%s has no property %q%s", sh.class, name, suggest.Suffix(name, names))
 }
 
 var digits = regexp.MustCompile(`\d+`)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // A Class is a page of the class reference. It has the members that the class
@@ -68,7 +69,7 @@ func DescribeClass(ctx context.Context, name string) (*Class, error) {
 	}
 	i := slices.IndexFunc(pages, func(page classes.Page) bool { return page.Name == name })
 	if i < 0 {
-		return nil, ErrInvalid.errorf("there is no class %q%s", name, hint(name, pageNames(pages)))
+		return nil, ErrInvalid.errorf("there is no class %q%s", name, suggest.Suffix(name, pageNames(pages)))
 	}
 	page := pages[i]
 	c := &Class{

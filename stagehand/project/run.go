@@ -82,7 +82,7 @@ func (p *Project) Run(ctx context.Context, scene string, limit time.Duration) (r
 	}
 	result.Errors = []RunError{}
 	if err != nil {
-		for _, e := range errorsIn(failed.Output()) {
+		for _, e := range enginelog.Errors(failed.Output()) {
 			result.add(problemOf(e), 1)
 		}
 		result.Output = failed.Output()
@@ -122,9 +122,10 @@ func (r *Result) play(ctx context.Context, instance *stagehand.Instance, limit t
 }
 
 func (r *Result) add(p Problem, count int) {
+	p.Message = fmt.Sprintf("%.2000s", p.Message)
 	if i := slices.IndexFunc(r.Errors, func(e RunError) bool { return e.Problem == p }); i >= 0 {
 		r.Errors[i].Count += count
-	} else if p.Message = fmt.Sprintf("%.2000s", p.Message); len(r.Errors) < keptErrors {
+	} else if len(r.Errors) < keptErrors {
 		r.Errors = append(r.Errors, RunError{p, count})
 	}
 }

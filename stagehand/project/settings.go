@@ -9,6 +9,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // Settings are what project.godot sets.
@@ -156,7 +157,7 @@ func (e *edit) setting(name string, given any, line int) (string, error) {
 		}
 	}
 	if want == (classes.Property{}) && line == 0 {
-		e.note(0, "%s is not one of the engine's settings%s", name, hint(name, names))
+		e.note(0, "%s is not one of the engine's settings%s", name, suggest.Suffix(name, names))
 	}
 	v, err := e.value(given, want, nil)
 	if file := strings.TrimPrefix(v.Text, "*"); err == nil && strings.HasPrefix(file, scheme) && !e.has(file) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // A Connection makes a signal of one node call a method of another.
@@ -97,7 +98,7 @@ func (p *Project) Connect(ctx context.Context, scene string, c Connection) (*Cha
 func (s *survey) judge(d *document, c Connection) (noSignal, noMethod string) {
 	from, to := s.shapeOf(s.stack(d, c.From)), s.shapeOf(s.stack(d, c.To))
 	if signals, _ := s.members(from); s.known(from) && !slices.Contains(signals, c.Signal) {
-		noSignal = "the node " + strconv.Quote(c.From) + " has no signal " + strconv.Quote(c.Signal) + hint(c.Signal, signals)
+		noSignal = "the node " + strconv.Quote(c.From) + " has no signal " + strconv.Quote(c.Signal) + suggest.Suffix(c.Signal, signals)
 	}
 	if _, methods := s.members(to); s.known(to) && !slices.Contains(methods, c.Method) {
 		noMethod = "the node " + strconv.Quote(c.To) + " has no method " + strconv.Quote(c.Method) + " for the signal " + c.Signal

@@ -12,6 +12,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
+	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // Properties are values by name.
@@ -222,7 +223,7 @@ func checkCall(v gdtext.Value) (gdtext.Value, error) {
 			return v, nil
 		}
 	case !numeric:
-		return v, ErrValue.errorf(`%s is not a type that a file can hold; a new resource is written Object(Class, "property": value)%s`, v.Text, hint(v.Text, slices.Sorted(maps.Keys(constructors))))
+		return v, ErrValue.errorf(`%s is not a type that a file can hold; a new resource is written Object(Class, "property": value)%s`, v.Text, suggest.Suffix(v.Text, slices.Sorted(maps.Keys(constructors))))
 	case v.Text == "Color" && len(v.Items) == 3: // A script may leave the alpha out, and a file may not.
 		v.Items = append(v.Items, gdtext.Value{Kind: gdtext.Number, Text: "1"})
 	}
