@@ -9,6 +9,7 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/editors"
 	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/launcher"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/editor"
 )
@@ -73,7 +74,7 @@ func (h *heldEditors) of(project string) []*heldEditor {
 			_ = h.remove(e) // It may be back with another port.
 			return true
 		}
-		return project != "" && !editors.SameFolder(info.ProjectDir, editors.Folder(project))
+		return project != "" && !editors.SameFolder(info.ProjectDir, projectfs.Folder(project))
 	})
 }
 

@@ -71,11 +71,6 @@ func Listening() ([]Editor, error) {
 	return live, err
 }
 
-// Folder returns the folder of a project that may be named by its project.godot.
-func Folder(project string) string {
-	return filepath.Clean(strings.TrimSuffix(project, "project.godot"))
-}
-
 // SameFolder reports whether two paths lead to one folder.
 func SameFolder(a, b string) bool {
 	first, errA := os.Stat(a)

@@ -169,6 +169,9 @@ func TestEditing(t *testing.T) {
 		assert.Contains(t, ed.Status().Unsaved, "res://code.tscn")
 		fails(t, ed, stagehand.ErrInvalid, "line 2", func(ed *Editor) { ed.RunScript("func run():\n\tnothing()") })
 		fails(t, ed, stagehand.ErrGame, "line 2", func(ed *Editor) { ed.RunScript("func run(scene):\n\tscene.nothing()") })
+		fails(t, ed, stagehand.ErrGame, "nothing", func(ed *Editor) {
+			ed.RunScript("func run(scene):\n\tawait scene.get_tree().process_frame\n\tscene.nothing()")
+		})
 		fails(t, ed, stagehand.ErrGame, "res://gauge.gd:8: the level is negative", func(ed *Editor) { ed.Apply(SetProperties("Gauge", Props{"level": -1})) })
 		assert.Contains(t, ed.Class("Gauge").Methods, "fill(amount: int) -> int")
 		assert.Contains(t, ed.Class("Timer").Properties, Property{Name: "one_shot", Type: "bool", Default: "false"})
@@ -216,6 +219,19 @@ func TestEditing(t *testing.T) {
 		fails(t, ed, stagehand.ErrInvalid, "would not be saved", func(ed *Editor) { ed.Apply(SetProperties("Dot", Props{"texture:resource_name": "a"})) })
 		ed.CloseScene(true)
 		assert.NotContains(t, read(t, ed, "deep/down/moved.tscn"), "Dot")
+	})
+
+	s.on("extensions in capitals", "Node", func(t *testing.T, ed *Editor) {
+		ed.CreateResource("used.tres", "CircleShape2D", nil, false)
+		ed.CreateScene("LOUD.TSCN", "Loud", "CollisionShape2D", false)
+		ed.Apply(SetProperties(".", Props{"shape": "used.tres", "material": New("CanvasItemMaterial", nil)}), InstanceScene(".", "", "extensions_in_capitals.tscn", nil))
+		reopen(t, ed)
+		ed.Apply(SetProperties(".", Props{"material:blend_mode": 1}))
+		assert.Contains(t, ed.Status().Unsaved, "res://LOUD.TSCN")
+		ed.CloseScene(true)
+		fails(t, ed, ErrConflict, "res://LOUD.TSCN", func(ed *Editor) { ed.DeleteFile("used.tres") })
+		ed.OpenScene("extensions_in_capitals.tscn")
+		fails(t, ed, stagehand.ErrInvalid, "cannot contain itself", func(ed *Editor) { ed.Apply(InstanceScene(".", "", "LOUD.TSCN", nil)) })
 	})
 
 	testSystems(s)

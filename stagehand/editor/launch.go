@@ -11,6 +11,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/bridge"
 	"github.com/godot-stagehand/godot-stagehand/internal/editors"
+	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
@@ -103,17 +104,19 @@ func Attach(ctx context.Context, project string, opts ...stagehand.Option) (*Ins
 		return nil, failure(stagehand.ErrConnection, "Attach", project, err)
 	}
 	found := slices.DeleteFunc(slices.Clone(all), func(e editors.Editor) bool {
-		return project != "" && !editors.SameFolder(e.Project, editors.Folder(project))
+		return project != "" && !editors.SameFolder(e.Project, projectfs.Folder(project))
 	})
 	if len(found) != 1 {
 		return nil, noOneEditor(project, len(found), all)
 	}
 	attached, err := stagehand.Connect(ctx, fmt.Sprint("127.0.0.1:", found[0].Port), found[0].Token, slices.Concat(patient, opts, []stagehand.Option{bridge.ToEditor.(stagehand.Option)})...)
-	if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
+	if failed, ok := errors.AsType[*stagehand.Error](err); ok {
 		failed.Op, failed.Hint = fmt.Sprintf("Attach(%q)", project), ""
-		return nil, failed
 	}
-	return &Instance{game: attached, leave: func() error { return nil }}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Instance{game: attached, leave: func() error { return nil }}, nil
 }
 
 func noOneEditor(project string, found int, all []editors.Editor) error {

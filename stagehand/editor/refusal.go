@@ -2,6 +2,7 @@ package editor
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -114,7 +115,7 @@ func (r report) failure(arguments args) *stagehand.Error {
 	}
 	var facts struct{ Class string }
 	_ = variant.IntoPartial(r.Value, &facts) // Most have none.
-	first := append(r.Names[:min(2, len(r.Names)):min(2, len(r.Names))], "", "")
+	first := slices.Concat(r.Names, []string{"", ""})
 	reason := strings.NewReplacer(
 		"{detail}", r.Detail, "{name}", strconv.Quote(r.Detail), "{0}", first[0], "{1}", first[1],
 		"{names}", suggest.Quoted(r.Names[:min(10, len(r.Names))]), "{class}", facts.Class,

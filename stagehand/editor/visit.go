@@ -8,12 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/godot-stagehand/godot-stagehand/internal/editors"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
@@ -40,11 +38,9 @@ type baseline struct {
 	Layout map[string][]byte
 }
 
-const lockPoll = 10 * time.Millisecond
-
 // visit returns an idle visitor for what is not a project, which the launch then refuses.
 func visit(ctx context.Context, project string) (*visitor, error) {
-	dir, err := filepath.Abs(editors.Folder(project))
+	dir, err := filepath.Abs(projectfs.Folder(project))
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +58,7 @@ func visit(ctx context.Context, project string) (*visitor, error) {
 		return nil, err
 	}
 	v := &visitor{dir: dir, notes: notes, turn: flock.New(notes + ".turn"), stay: flock.New(notes + ".stay")}
-	if _, err = v.turn.TryLockContext(ctx, lockPoll); err == nil {
+	if _, err = v.turn.TryLockContext(ctx, files.LockPoll); err == nil {
 		err = v.enter()
 	}
 	if err != nil {
@@ -178,14 +174,14 @@ func (v *visitor) removeNewUIDFiles(before []projectfs.File) error {
 			saved, err = append(saved, text), errors.Join(err, unread)
 		}
 	}
-	for _, file := range now {
-		if err != nil || file.Ext() != ".uid" || old[file.Path].Path != "" || old[strings.TrimSuffix(file.Path, ".uid")].Path == "" {
-			continue
-		}
-		path := filepath.Join(v.dir, file.Path)
-		uid, _ := os.ReadFile(path) // Nothing is in every text, so that file is kept.
+	if err != nil {
+		return err
+	}
+	for _, name := range projectfs.NewUIDFiles(before, now) {
+		path := filepath.Join(v.dir, name)
+		uid, _ := os.ReadFile(path) // Unread, it is empty and so is found in any text.
 		if !slices.ContainsFunc(saved, func(text []byte) bool { return bytes.Contains(text, bytes.TrimSpace(uid)) }) {
-			err = os.Remove(path)
+			err = errors.Join(err, os.Remove(path))
 		}
 	}
 	return err

@@ -64,6 +64,7 @@ func _write(path: String, facts: Dictionary) -> bool:
 	return DirAccess.rename_absolute(path + ".draft", path) == OK
 
 
+## Returns when this process started, by which Go tells it from a later one with its id. Only Linux says.
 func _started() -> String:
 	const START_TIME: int = 19
 	var stat: FileAccess = FileAccess.open("/proc/self/stat", FileAccess.READ)

@@ -20,7 +20,7 @@ const SETTINGS := {
 	"network/connection/network_mode": 0,
 }
 
-## For a person's editor, this is the plugin's, and so not of the copy that is preloaded here.
+## In a person's editor the plugin makes it, from another copy of presence.gd, so it cannot have that type.
 static var presence: RefCounted
 ## False until a launched editor has scanned the project and loaded its plugins.
 static var has_loaded := true

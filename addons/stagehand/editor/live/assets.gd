@@ -8,7 +8,8 @@ const Refusal := preload("refusal.gd")
 const Stored := preload("stored.gd")
 const Targets := preload("targets.gd")
 
-const RESOURCES: Array[String] = ["tres", "res", "gdshader"]
+## Those of the files that a job can make or save.
+const EXTENSIONS: Array[String] = ["tres", "res", "gdshader"]
 
 
 static func list(args: Dictionary) -> Variant:
@@ -34,7 +35,7 @@ static func scan(_args: Dictionary) -> Variant:
 
 
 static func create(args: Dictionary) -> Variant:
-	var path := Paths.writable(args.path, RESOURCES, args.overwrite)
+	var path := Paths.writable(args.path, EXTENSIONS, args.overwrite)
 	var made: Resource = Targets.make(args.type, &"Resource") if path else null
 	if made:
 		Refusal.unless_clean(Properties.fill.bind(made, args.properties, null))
@@ -42,7 +43,7 @@ static func create(args: Dictionary) -> Variant:
 
 
 static func save(args: Dictionary) -> Variant:
-	var resource := Paths.load_resource(args.path, RESOURCES)
+	var resource := Paths.load_resource(args.path, EXTENSIONS)
 	if resource == null:
 		return null
 	var path := resource.resource_path
@@ -60,7 +61,7 @@ static func delete(args: Dictionary) -> Variant:
 	if path and path in EditorInterface.get_open_scenes():
 		return Refusal.raise("scene_is_open", path)
 	var users := Paths.files_in("res://").filter(func(file: String) -> bool:
-		return file != path and file.get_extension() in ["tscn", "scn", "tres", "res"] and path in Paths.dependencies_of(file))
+		return file != path and Paths.can_depend(file) and path in Paths.dependencies_of(file))
 	if users:
 		Refusal.raise("in_use", path, users)
 	if Refusal.first:
@@ -79,7 +80,7 @@ static func delete(args: Dictionary) -> Variant:
 
 ## Writes a whole file. With [param is_check], it reports on the one that is there.
 static func write(resource: Resource, path: String, is_check: bool) -> Variant:
-	if path.get_extension().to_lower() not in ResourceSaver.get_recognized_extensions(resource):
+	if Paths.extension_of(path) not in ResourceSaver.get_recognized_extensions(resource):
 		return Refusal.raise("wrong_extension", path, ResourceSaver.get_recognized_extensions(resource))
 	if is_check:
 		return { "path": path, "revision": Paths.revision_of(path), "replaces": FileAccess.file_exists(path) }

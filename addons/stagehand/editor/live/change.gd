@@ -1,7 +1,9 @@
 extends RefCounted
 ## The steps of one edit or batch. Each is made at once, and kept with its inverse.
 
+const Paths := preload("paths.gd")
 const Stored := preload("stored.gd")
+const Targets := preload("targets.gd")
 
 ## The nodes that came and went. The editor's history frees those that can no longer return.
 var added: Array[Node] = []
@@ -40,7 +42,7 @@ func alter_all(objects: Array, work: Callable) -> void:
 ## Puts a node below a parent, or with null takes it out.
 func place(node: Node, parent: Node, index: int, top: Node) -> void:
 	var owners := {}
-	for each: Node in [node] + node.find_children("*", "", true, false):
+	for each: Node in Targets.branch(node):
 		owners[each] = each.owner
 	owners[node] = top
 	step(_put.bind(node, parent, index, node.name, owners), _put.bind(node, node.get_parent(), node.get_index(), node.name, owners))
@@ -89,8 +91,8 @@ func _close() -> void:
 		var after := Stored.of(object)
 		if after == _before[object]:
 			continue
-		var file: String = object.resource_path.get_slice("::", 0) if object is Resource else ""
-		if file and file.get_extension() not in ["tscn", "scn"]:
+		var file: String = Paths.file_of(object) if object is Resource else ""
+		if file and not Paths.is_scene(file):
 			files[file] = load(file)
 		else:
 			touches_scene = true

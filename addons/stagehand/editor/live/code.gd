@@ -3,6 +3,7 @@ extends RefCounted
 
 const Loader := preload("../../core/loader.gd")
 const Change := preload("change.gd")
+const Paths := preload("paths.gd")
 const Properties := preload("properties.gd")
 const Reads := preload("reads.gd")
 const Refusal := preload("refusal.gd")
@@ -109,7 +110,7 @@ static func _with_resources(value: Variant, found: Dictionary) -> Dictionary:
 
 
 static func _is_plain_resource(object: Object) -> bool:
-	return object is Resource and not (object is Script or object is PackedScene) and not FileAccess.file_exists(object.resource_path.get_slice("::", 0) + ".import")
+	return object is Resource and not (object is Script or object is PackedScene) and not FileAccess.file_exists(Paths.file_of(object) + ".import")
 
 
 ## Keeps a new resource alive for its handle.

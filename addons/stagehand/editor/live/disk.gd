@@ -89,7 +89,7 @@ static func _note_scenes() -> void:
 
 
 static func _is_saved_by_editor(path: String) -> bool:
-	return ResourceLoader.has_cached(path) and path.get_extension().to_lower() not in ["gd", "cs", "tscn", "scn", "gdextension"] \
+	return ResourceLoader.has_cached(path) and Paths.extension_of(path) not in ["gd", "cs", "tscn", "scn", "gdextension"] \
 			and FileAccess.file_exists(path) and not FileAccess.file_exists(path + ".import")
 
 
@@ -158,7 +158,7 @@ static func _parts(value: Variant, file: String, found: Dictionary) -> Dictionar
 	if value is Array or value is Dictionary:
 		for item: Variant in value.values() if value is Dictionary else value:
 			_parts(item, file, found)
-	elif is_instance_valid(value) and value is Resource and file in ["", value.resource_path.get_slice("::", 0)]:
+	elif is_instance_valid(value) and value is Resource and file in ["", Paths.file_of(value)]:
 		var name: String = value.resource_path.trim_prefix(file)
 		if not found.has(name):
 			found[name] = value

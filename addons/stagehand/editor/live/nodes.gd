@@ -41,7 +41,7 @@ static func rename(edit: Dictionary, change: Change) -> Node:
 		return node
 	if node.unique_name_in_owner and Targets.root().has_node("%" + edit.name):
 		return Refusal.raise("name_taken", "%" + edit.name, ["."])
-	References.keep(change, change.step.bind(node.set_name.bind(edit.name), node.set_name.bind(node.name)))
+	_set_name(node, edit.name, change)
 	return node
 
 
@@ -97,7 +97,7 @@ static func copy(edit: Dictionary, change: Change) -> Node:
 	if parent != original.get_parent() or edit.index != null:
 		_relocate(node, parent, index, change)
 	if edit.name and edit.name != node.name:
-		References.keep(change, change.step.bind(node.set_name.bind(edit.name), node.set_name.bind(node.name)))
+		_set_name(node, edit.name, change)
 	return node
 
 
@@ -108,6 +108,10 @@ static func is_free(name: String, parent: Node) -> bool:
 	elif parent and parent.has_node(name):
 		Refusal.raise("name_taken", name, [Targets.path_of(parent)])
 	return Refusal.first.is_empty()
+
+
+static func _set_name(node: Node, name: String, change: Change) -> void:
+	References.keep(change, change.step.bind(node.set_name.bind(name), node.set_name.bind(node.name)))
 
 
 ## A container, or the lack of one, changes what a Control stores.
@@ -152,7 +156,7 @@ static func _instance(name: String) -> Node:
 		var path: String = left.pop_back()
 		if path == Targets.root().scene_file_path:
 			return Refusal.raise("cyclic", scene.resource_path)
-		if not seen.has(path) and path.get_extension() in Paths.SCENES:
+		if not seen.has(path) and Paths.is_scene(path):
 			seen[path] = true
 			left.append_array(Paths.dependencies_of(path))
 	var node := scene.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)

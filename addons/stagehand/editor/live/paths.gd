@@ -4,10 +4,30 @@ extends RefCounted
 const Refusal := preload("refusal.gd")
 
 const SCENES: Array[String] = ["tscn", "scn"]
+const RESOURCES: Array[String] = ["tres", "res"]
 const MAX_LINKS := 40
 
 ## The files that have been loaded before the editor's list had them.
 static var unlisted := {}
+
+
+## Godot reads an extension in any letter case, so it is compared only through this.
+static func extension_of(path: String) -> String:
+	return path.get_extension().to_lower()
+
+
+static func is_scene(path: String) -> bool:
+	return extension_of(path) in SCENES
+
+
+## Whether a file is a scene or a resource, and so can use other files.
+static func can_depend(path: String) -> bool:
+	return is_scene(path) or extension_of(path) in RESOURCES
+
+
+## The file that holds a resource, which may be built into it, or "".
+static func file_of(resource: Resource) -> String:
+	return resource.resource_path.get_slice("::", 0)
 
 
 ## Takes a relative, absolute, res:// or uid:// name. Returns "" after a refusal.
@@ -27,7 +47,7 @@ static func resolve(name: String, extensions: Array[String] = []) -> String:
 			else "res://" + leads_to.trim_prefix(real).trim_suffix("/")
 	if "/." in path:
 		Refusal.raise("hidden_file", path)
-	elif extensions and path.get_extension().to_lower() not in extensions:
+	elif extensions and extension_of(path) not in extensions:
 		Refusal.raise("wrong_extension", name, extensions)
 	return "" if Refusal.first else path
 
@@ -35,7 +55,7 @@ static func resolve(name: String, extensions: Array[String] = []) -> String:
 static func existing(name: String, extensions: Array[String] = []) -> String:
 	var path := resolve(name, extensions)
 	if path and not FileAccess.file_exists(path):
-		var alike := files_in("res://").filter(func(file: String) -> bool: return file.get_extension() == path.get_extension())
+		var alike := files_in("res://").filter(func(file: String) -> bool: return extension_of(file) == extension_of(path))
 		Refusal.raise("no_file", path, alike)
 		return ""
 	return path
@@ -48,13 +68,7 @@ static func writable(name: String, extensions: Array[String], overwrite: bool) -
 		Refusal.raise("file_exists", path)
 	elif path and DirAccess.dir_exists_absolute(path):
 		Refusal.raise("cannot_write", path)
-	var folder := "res://"
-	for part: String in path.trim_prefix(folder).split("/", false):
-		var there := DirAccess.get_files_at(folder) + DirAccess.get_directories_at(folder) if DirAccess.dir_exists_absolute(folder) else PackedStringArray()
-		for other: String in there if part not in there else PackedStringArray():
-			if other.nocasecmp_to(part) == 0:
-				Refusal.raise("other_case", folder.path_join(other))
-		folder = folder.path_join(part)
+	_refuse_other_case(path)
 	return "" if Refusal.first else path
 
 
@@ -62,7 +76,7 @@ static func load_resource(name: String, extensions: Array[String] = []) -> Resou
 	var path := existing(name, extensions)
 	if path.is_empty():
 		return null
-	if EditorInterface.get_resource_filesystem().get_file_type(path).is_empty() and path.get_extension() == "gd":
+	if EditorInterface.get_resource_filesystem().get_file_type(path).is_empty() and extension_of(path) == "gd":
 		EditorInterface.get_resource_filesystem().update_file(path) # It is new.
 	_note_unlisted(path, {})
 	var loaded: Array[Resource] = []
@@ -94,13 +108,23 @@ static func revision_of(path: String) -> String:
 	return FileAccess.get_sha256(path) if FileAccess.file_exists(path) else ""
 
 
+static func _refuse_other_case(path: String) -> void:
+	var folder := "res://"
+	for part: String in path.trim_prefix(folder).split("/", false):
+		var there := DirAccess.get_files_at(folder) + DirAccess.get_directories_at(folder) if DirAccess.dir_exists_absolute(folder) else PackedStringArray()
+		for other: String in there if part not in there else PackedStringArray():
+			if other.nocasecmp_to(part) == 0:
+				Refusal.raise("other_case", folder.path_join(other))
+		folder = folder.path_join(part)
+
+
 static func _note_unlisted(path: String, seen: Dictionary) -> void:
 	if seen.has(path) or not FileAccess.file_exists(path):
 		return
 	seen[path] = true
 	if EditorInterface.get_resource_filesystem().get_file_type(path).is_empty():
 		unlisted[path] = true
-	if path.get_extension() in ["tscn", "scn", "tres", "res"]:
+	if can_depend(path):
 		Refusal.errors_of(func() -> void:
 			for needed: String in dependencies_of(path):
 				_note_unlisted(needed, seen))

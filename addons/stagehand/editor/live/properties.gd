@@ -3,6 +3,7 @@ extends RefCounted
 
 const Coercion := preload("../../core/coercion.gd")
 const Change := preload("change.gd")
+const Paths := preload("paths.gd")
 const Refusal := preload("refusal.gd")
 const Syntax := preload("syntax.gd")
 const Targets := preload("targets.gd")
@@ -68,9 +69,9 @@ static func is_changeable(object: Object) -> bool:
 	elif object is Node:
 		Targets.editable(object)
 	elif object is Resource:
-		var file: String = object.resource_path.get_slice("::", 0)
+		var file := Paths.file_of(object)
 		var top := EditorInterface.get_edited_scene_root()
-		var is_foreign := file.get_extension() in ["tscn", "scn"] and (top == null or file != top.scene_file_path or object is PackedScene)
+		var is_foreign := Paths.is_scene(file) and (top == null or file != top.scene_file_path or object is PackedScene)
 		if is_foreign or file and FileAccess.file_exists(file + ".import"):
 			Refusal.raise("foreign_resource", file)
 	return Refusal.first.is_empty()

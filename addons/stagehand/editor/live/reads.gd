@@ -84,10 +84,8 @@ static func is_inherited(connection: Dictionary) -> bool:
 
 static func saves_group(node: Node, group: String) -> bool:
 	var state := Targets.packed().get_state()
-	for i: int in state.get_node_count():
-		if str(state.get_node_path(i)).trim_prefix("./") == Targets.path_of(node):
-			return group in state.get_node_groups(i)
-	return false
+	var index := Targets.index_in(state, node)
+	return index >= 0 and group in state.get_node_groups(index)
 
 
 static func _describe(object: Object) -> Dictionary:
@@ -101,11 +99,8 @@ static func _describe(object: Object) -> Dictionary:
 	return facts
 
 
-## It lists what the Scene dock does: the nodes within an instance only if that is editable.
 static func _outline(node: Node, depth: int) -> Dictionary:
-	var top := Targets.root()
-	var children := node.get_children().filter(func(child: Node) -> bool:
-		return child.owner == top or child.owner != null and top.is_editable_instance(child.owner))
+	var children := node.get_children().filter(Targets.is_shown)
 	if depth == 0:
 		return _describe(node).merged({ "omitted_children": children.size() })
 	return _describe(node).merged({ "children": children.map(func(child: Node) -> Dictionary: return _outline(child, depth - 1)) })

@@ -2,6 +2,7 @@ extends RefCounted
 ## Keeps the scene's node paths, animation tracks and connections right when nodes move or go.
 
 const Change := preload("change.gd")
+const Paths := preload("paths.gd")
 const Stored := preload("stored.gd")
 const Targets := preload("targets.gd")
 
@@ -60,14 +61,12 @@ static func cut(change: Change, source: Signal, to: Callable, flags: int) -> voi
 
 
 static func _saved_nodes() -> Array[Node]:
-	var top := Targets.root()
-	return Targets.branch(top).filter(func(node: Node) -> bool:
-		return node == top or node.owner == top or node.owner != null and top.is_editable_instance(node.owner))
+	return Targets.branch(Targets.root()).filter(Targets.is_shown)
 
 
 static func _can_save(animation: Animation) -> bool:
-	var file := animation.resource_path.get_slice("::", 0)
-	return file in ["", Targets.root().scene_file_path] or file.get_extension() in ["tres", "res"]
+	var file := Paths.file_of(animation)
+	return file in ["", Targets.root().scene_file_path] or Paths.extension_of(file) in Paths.RESOURCES
 
 
 static func _end_of(path: Variant, origin: Node) -> Node:

@@ -10,7 +10,7 @@ static func refresh() -> void:
 	var has_open_changed := false
 	for path: String in Paths.files_in("res://"):
 		# A plugin may be in the middle of its work.
-		if path.get_extension() != "gd" or path.begins_with("res://addons/") or not ResourceLoader.has_cached(path) or not FileAccess.file_exists(path):
+		if Paths.extension_of(path) != "gd" or path.begins_with("res://addons/") or not ResourceLoader.has_cached(path) or not FileAccess.file_exists(path):
 			continue
 		var script: Script = load(path)
 		var source := FileAccess.get_file_as_string(path)

@@ -1,6 +1,7 @@
 extends RefCounted
 ## What a file would hold of an object: a copy of it, the way back to that, and its revision.
 
+const Paths := preload("paths.gd")
 const Tiles := preload("tiles.gd")
 
 ## The parts of a packed scene that say what is in it.
@@ -103,7 +104,7 @@ static func _plain(value: Variant, seen: Dictionary, with_files: bool) -> Varian
 	if not is_instance_valid(value) or not value is Resource:
 		return null
 	var file: String = "" if "::" in value.resource_path else value.resource_path
-	if file and not (with_files and file.get_extension() in ["tres", "res", "gdshader"]):
+	if file and not (with_files and Paths.extension_of(file) in ["tres", "res", "gdshader"]):
 		return file
 	if seen.has(value):
 		return seen[value]

@@ -38,6 +38,21 @@ static func is_in_scene(target: Node) -> bool:
 	return top != null and (target == top or top.is_ancestor_of(target))
 
 
+## Whether the Scene dock shows a node: one within an instance only if that is editable.
+static func is_shown(target: Node) -> bool:
+	var top := root()
+	return target == top or target.owner == top or target.owner != null and top.is_editable_instance(target.owner)
+
+
+## Returns a node's index in a packed scene, or -1.
+static func index_in(state: SceneState, target: Node) -> int:
+	var path := path_of(target)
+	for i: int in state.get_node_count():
+		if str(state.get_node_path(i)).trim_prefix("./") == path:
+			return i
+	return -1
+
+
 ## Takes a node's path, a handle or a resource's file.
 static func object(name: String) -> Object:
 	name = name.trim_prefix('SubResource("').trim_prefix('Resource("').trim_suffix('")') # As a value names it.
@@ -80,9 +95,8 @@ static func own(name: String) -> Node:
 	var base := packed().get_state().get_node_instance(0)
 	while base:
 		var state := base.get_state()
-		for i: int in state.get_node_count():
-			if str(state.get_node_path(i)).trim_prefix("./") == path_of(target):
-				return Refusal.raise("inherited", path_of(target), [base.resource_path])
+		if index_in(state, target) >= 0:
+			return Refusal.raise("inherited", path_of(target), [base.resource_path])
 		base = state.get_node_instance(0)
 	return target
 
