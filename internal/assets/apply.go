@@ -16,6 +16,7 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/download"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
+	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 
 // Imported says what an import wrote.
@@ -43,41 +44,41 @@ func (im *Import) Apply(ctx context.Context, progress func(done, total int64)) (
 			return Imported{}, err
 		}
 	}
-	var result Imported
-	var names []string
-	all, err := filesIn(staged)
-	for _, name := range all {
-		if isMedia(name) {
-			names = append(names, name)
-		} else {
-			result.Skipped = append(result.Skipped, name)
-		}
-	}
-	if err == nil && len(names) == 0 {
-		err = fmt.Errorf("%s holds no files that Godot can import", im.Asset.ID)
-	}
+	names, skipped, err := mediaIn(staged)
 	if err != nil {
 		return Imported{}, err
+	}
+	if len(names) == 0 {
+		return Imported{}, fmt.Errorf("%s holds no files that Godot can import", im.Asset.ID)
 	}
 	if err := files.Write(filepath.Join(staged, im.noticeName()), im.notice(names)); err != nil {
 		return Imported{}, err
 	}
-	var undo []func() error
+	result := Imported{Skipped: skipped}
+	var undo undoing
 	for i, name := range append(names, im.noticeName()) {
-		err := ctx.Err()
-		if err == nil {
-			err = im.put(name, staged, filepath.Join(work, strconv.Itoa(i)), &result, &undo)
+		if err := ctx.Err(); err != nil {
+			return Imported{}, errors.Join(err, undo.run())
 		}
+		change, err := im.put(name, staged, filepath.Join(work, strconv.Itoa(i)), &undo)
 		if err != nil {
-			for _, step := range slices.Backward(undo) {
-				if failed := step(); failed != nil && !errors.Is(failed, fs.ErrNotExist) {
-					err = errors.Join(err, fmt.Errorf("the import could not be undone: %w", failed))
-				}
-			}
-			return Imported{}, err
+			return Imported{}, errors.Join(err, undo.run())
 		}
+		result.Files, result.Revision = append(result.Files, change.Path), change.After
 	}
 	return result, nil
+}
+
+// An undoing lists what takes back the writes so far, in the order of those.
+type undoing []func() error
+
+func (u undoing) run() (err error) {
+	for _, step := range slices.Backward(u) {
+		if failed := step(); failed != nil && !errors.Is(failed, fs.ErrNotExist) {
+			err = errors.Join(err, fmt.Errorf("the import could not be undone: %w", failed))
+		}
+	}
+	return err
 }
 
 // stage downloads a file into the folder staged, or unpacks it there.
@@ -112,26 +113,26 @@ func (im *Import) stage(ctx context.Context, file remote, work, staged string, c
 }
 
 // put writes one staged file to the project, and adds to undo what takes that back.
-func (im *Import) put(name, staged, backup string, result *Imported, undo *[]func() error) error {
+func (im *Import) put(name, staged, backup string, undo *undoing) (*project.Change, error) {
 	data, err := os.ReadFile(filepath.Join(staged, name))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// Godot's paths take a backslash for a slash, also where this system does not.
 	if strings.Contains(name, `\`) {
-		return fmt.Errorf("the name %q has a backslash", name)
+		return nil, fmt.Errorf("the name %q has a backslash", name)
 	}
 	change, err := im.project.WriteFile(im.Folder+"/"+name, data)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	takeBack := func() error { return os.Remove(change.File) }
 	if change.Destroys {
 		if !slices.Contains(im.Replaces, change.Path) {
-			return fmt.Errorf("%s exists, and the import was not planned to replace it: plan it again", change.Path)
+			return nil, fmt.Errorf("%s exists, and the import was not planned to replace it: plan it again", change.Path)
 		}
 		if err := files.Copy(backup, change.File); err != nil {
-			return err
+			return nil, err
 		}
 		takeBack = func() error { return files.Copy(change.File, backup) }
 	}
@@ -140,11 +141,10 @@ func (im *Import) put(name, staged, backup string, result *Imported, undo *[]fun
 		*undo = slices.Insert(*undo, at, func() error { return os.Remove(dir) })
 	}
 	if err := change.Apply(); err != nil {
-		return err
+		return nil, err
 	}
 	*undo = append(*undo, takeBack)
-	result.Files, result.Revision = append(result.Files, change.Path), change.After
-	return nil
+	return change, nil
 }
 
 func isMissing(path string) bool {

@@ -60,7 +60,7 @@ func (s *Service) Plan(ctx context.Context, p *project.Project, id, variant, fol
 	for _, file := range im.Variant.files {
 		switch {
 		case file.path == "":
-			existing, err := mediaIn(im.onDisk(im.Folder))
+			existing, _, err := mediaIn(im.onDisk(im.Folder))
 			if err != nil {
 				return nil, err
 			}
@@ -122,21 +122,20 @@ func isMedia(name string) bool {
 	return slices.Contains([]string{".jpg", ".jpeg", ".png", ".webp", ".exr", ".hdr", ".gltf", ".glb", ".bin", ".obj", ".mtl"}, strings.ToLower(path.Ext(name)))
 }
 
-func mediaIn(dir string) ([]string, error) {
-	names, err := filesIn(dir)
-	return slices.DeleteFunc(names, func(name string) bool { return !isMedia(name) }), err
-}
-
-// filesIn lists the files below a folder that need not exist.
-func filesIn(dir string) (names []string, err error) {
+// mediaIn lists the pictures and models below a folder that need not exist, and its other files.
+func mediaIn(dir string) (media, others []string, err error) {
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			names = append(names, name)
+		switch {
+		case err != nil || entry.IsDir():
+		case isMedia(name):
+			media = append(media, name)
+		default:
+			others = append(others, name)
 		}
 		return err
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
-	return names, err
+	return media, others, err
 }
