@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
 	"github.com/godot-stagehand/godot-stagehand/internal/bridge"
-	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
@@ -75,6 +73,7 @@ func (p *Project) Check(ctx context.Context) (Report, error) {
 	return Report{len(files), append([]Problem{}, slices.Compact(c.problems)...)}, nil
 }
 
+// A checker gathers the problems of one check: from the text of the files (flaws.go), and from the engine (load.go).
 type checker struct {
 	*survey
 	problems []Problem
@@ -115,110 +114,4 @@ func (c *checker) addError(file string, err error) {
 		problem = own.Problem
 	}
 	c.problems, c.flawed[file] = append(c.problems, problem), true
-}
-
-// need reports a file that is named and missing.
-func (c *checker) need(file string, line int, res string) bool {
-	if strings.HasPrefix(res, "uid://") && len(c.paths(".scn", ".res")) == 0 { // A binary file's UID is not known.
-		c.add(file, line, "no file has the UID %s", res)
-	} else if strings.HasPrefix(res, scheme) && !c.has(res) && !c.has(res+".remap") {
-		c.add(file, line, "%s is missing", res)
-	} else {
-		return true
-	}
-	return false
-}
-
-// settings checks the files that the engine loads for project.godot.
-func (c *checker) settings(file *gdtext.File) {
-	loaded := []string{"application/run/main_scene", "application/config/icon", "application/boot_splash/image", "gui/theme/custom", "gui/theme/custom_font",
-		"display/mouse_cursor/custom_image", "rendering/environment/defaults/default_environment", "internationalization/locale/translations", "editor_plugins/enabled"}
-	for name, e := range file.Settings() {
-		if slices.Contains(loaded, name) || strings.HasPrefix(name, "autoload/") {
-			for _, res := range append(texts(e.Value), gdtext.Unquote(e.Value)) {
-				if res = strings.TrimPrefix(res, "*"); strings.HasPrefix(res, scheme) || strings.HasPrefix(res, "uid://") {
-					c.need(settingsFile, e.Line, c.located(settingsFile, res))
-				}
-			}
-		}
-	}
-}
-
-// text finds what the engine would stop at the first of, or would not notice until the game runs.
-func (c *checker) text(res string) {
-	if o := c.outline(res); o != nil {
-		for _, mention := range o.Loads {
-			if strings.Contains(mention.Path, "://") {
-				c.need(res, mention.Line, c.located(res, mention.Path))
-			}
-		}
-	}
-	if !slices.Contains(textResources, extension(res)) {
-		return
-	}
-	d := c.parsed(res)
-	if d == nil {
-		_, err := parseDocument(c.consult(res))
-		c.addError(res, cmp.Or(err, ErrChanged.at(res, 0, "it changed during the check")))
-		return
-	}
-	if d.hasBOM() {
-		c.addError(res, ErrSyntax.at(res, 1, bomProblem))
-	}
-	for _, s := range d.Sections {
-		d.references(s, func(resource *gdtext.Section, id string, line int) {
-			if resource == nil {
-				c.addError(res, ErrSyntax.at(res, line, "the file has no resource with the id %q", id))
-			}
-		})
-		switch class := s.Attrs.Text("type"); {
-		case s.Tag == extTag:
-			c.flawed[res] = !c.need(res, s.Line, c.file(d, s)) || c.flawed[res]
-		case s.Tag == subTag || s.Tag == "resource":
-			c.values(stack{layers: []layer{{d, s}}})
-		case s.Tag == "connection":
-			c.connection(d, s)
-		case s.Tag == "node" && class != "" && !c.classes.Is(class, "Node") && len(c.paths(".gdextension")) == 0:
-			c.add(res, s.Line, "there is no node class %s", class)
-		}
-	}
-	for _, n := range d.nodes {
-		c.node(d, n)
-	}
-}
-
-func (c *checker) node(d *document, n node) {
-	k := c.stack(d, n.path)
-	c.values(k)
-	if parent := path.Dir(n.path); n.path != "." && !c.stack(d, parent).exists() {
-		if n.Attrs.Find("parent_id_path") == nil { // With that, Godot may still find it.
-			c.add(d.path, n.Line, "the parent %q of %s does not exist", parent, path.Base(n.path))
-		}
-	} else if !k.exists() && (isInstance(n.Section) || n.Attrs.Find("unique_id") == nil || !c.hasID(d, n)) {
-		c.add(d.path, n.Line, "%s overrides a node that does not exist, or instances itself", n.path)
-	}
-	if script := n.Props.Find("script"); script != nil {
-		if sh := c.shapeOf(k); c.known(sh) && sh.base() != "" && !c.classes.Is(sh.class, sh.base()) {
-			c.add(d.path, script.Line, "%s extends %s, so it cannot be the script of a %s", sh.scripts[0].file, sh.base(), sh.class)
-		}
-	}
-}
-
-// hasID reports whether the scene that an override is for has a node with its unique_id, by which Godot finds that.
-func (c *checker) hasID(d *document, n node) bool {
-	inner := c.parsed(c.instanced(d, d.byPath[d.maker(n.path)]))
-	return inner != nil && slices.ContainsFunc(inner.nodes, func(other node) bool { return other.Attrs.Get("unique_id") == n.Attrs.Get("unique_id") })
-}
-
-func (c *checker) connection(d *document, s *gdtext.Section) {
-	link := readConnection(s)
-	for _, end := range []string{link.From, link.To} {
-		if end = path.Clean(end); within(end, ".") && !path.IsAbs(end) && !c.stack(d, end).exists() {
-			c.add(d.path, s.Line, "the connection's node %q does not exist", end)
-		}
-	}
-	noSignal, noMethod := c.judge(d, link)
-	if problem := cmp.Or(noSignal, noMethod, c.miscount(d, s)); problem != "" {
-		c.add(d.path, s.Line, "%s", problem)
-	}
 }

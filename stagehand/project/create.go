@@ -74,7 +74,7 @@ func (p *Project) SetResourceProperties(ctx context.Context, name, subID string,
 }
 
 func (e *edit) setResource(target *gdtext.Section, properties Properties) error {
-	k := stack{layers: []layer{{e.document, target}}}
+	k := e.alone(target)
 	err := e.set(k, properties)
 	if _, changed := properties["script"]; changed && target.Tag == "resource" {
 		class := ""

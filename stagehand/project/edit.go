@@ -15,7 +15,8 @@ import (
 // maxNotes bounds the notes of a change.
 const maxNotes = 50
 
-// An edit is a document on its way to a [Change].
+// An edit is a document on its way to a [Change]. Without a document, it can
+// still check values, as for project.godot.
 type edit struct {
 	*survey
 	*document

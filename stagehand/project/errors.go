@@ -75,3 +75,14 @@ func placed(err error, file string, line int) error {
 	}
 	return err
 }
+
+// about says which property an error is about.
+func about(name string, err error) error {
+	if own, ok := errors.AsType[*Error](err); ok {
+		if own.File != "" && own.Line == 0 && own.Kind != ErrValue && own.Kind != ErrNoProperty {
+			own.Message = own.Problem.String()
+		}
+		own.Problem = Problem{Message: name + ": " + own.Message}
+	}
+	return err
+}

@@ -35,7 +35,8 @@ func (e *edit) follow(from, to string) {
 			tracks[r.section] = append(tracks[r.section], number)
 			e.note(r.line, "the track for %s was removed with its node", r.section.Props.Get(r.key))
 		default:
-			if r.section.Props.Set(r.key, r.value, func(string) bool { return true }); r.gone {
+			r.section.Props.Set(r.key, r.value, func(string) bool { return true })
+			if r.gone {
 				e.note(r.line, "%s pointed at the removed node, and that path is now empty", r.key)
 			}
 		}
@@ -163,6 +164,7 @@ func lifted(to mapping, instances map[string]bool) mapping {
 	}
 }
 
+// noteUser notes what a move breaks in its scene, which is not the edited one.
 func (e *edit) noteUser(m *move) {
 	d := m.scene
 	broken := func(line int, at string) {

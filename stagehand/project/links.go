@@ -23,7 +23,7 @@ func (e *edit) resource(v gdtext.Value, wanted string, holder *gdtext.Section) (
 	if err != nil {
 		return v, err
 	}
-	name, sh := subCall, e.shapeOf(stack{layers: []layer{{e.document, target}}})
+	name, sh := subCall, e.shapeOf(e.alone(target))
 	if target.Tag == extTag {
 		name, sh = extCall, e.shapeOfFile(e.file(e.document, target))
 	}
@@ -35,6 +35,7 @@ func (e *edit) resource(v gdtext.Value, wanted string, holder *gdtext.Section) (
 	return call(name, text(target.Attrs.Text("id"))), nil
 }
 
+// linked returns the section of the resource that a value names or makes.
 func (e *edit) linked(v gdtext.Value, holder *gdtext.Section) (*gdtext.Section, error) {
 	if v.Kind == gdtext.Object {
 		return e.addSub(v, holder)
@@ -97,6 +98,7 @@ func (e *edit) addExt(name string) (*gdtext.Section, error) {
 	return ext, nil
 }
 
+// dependsOn reports whether res is other, or uses it through any chain of files.
 func (s *survey) dependsOn(res, other string, seen map[string]bool) bool {
 	if res == other {
 		return true
@@ -137,7 +139,7 @@ func (e *edit) addSub(v gdtext.Value, holder *gdtext.Section) (*gdtext.Section, 
 	register(sub, e.subs, class)
 	at := slices.IndexFunc(e.Sections, func(s *gdtext.Section) bool { return s == holder || s.Tag == "node" || s.Tag == "resource" })
 	e.Sections = slices.Insert(e.Sections, at, sub)
-	return sub, e.set(stack{layers: []layer{{e.document, sub}}}, properties)
+	return sub, e.set(e.alone(sub), properties)
 }
 
 // hoist moves a sub_resource and those that it uses above holder, as Godot reads them in order.

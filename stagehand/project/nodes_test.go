@@ -196,6 +196,22 @@ func TestATypedDictionaryChecksItsKeysAndValues(t *testing.T) {
 	assert.ErrorContains(t, set(`{"a": "b"}`), "it takes the type int")
 }
 
+func TestAConnectionKeepsItsFlags(t *testing.T) {
+	t.Parallel()
+	f := made(t, "a.tscn", sceneWith("", ""))
+	want := []project.Connection{
+		{Signal: "ready", From: ".", To: ".", Method: "queue_free"},
+		{Signal: "renamed", From: ".", To: ".", Method: "queue_free", Deferred: true, OneShot: true},
+	}
+	for _, c := range want {
+		f.apply(f.Connect(t.Context(), "a.tscn", c))
+	}
+	assert.Contains(t, f.text("a.tscn"), `method="queue_free"]`+"\n"+`[connection signal="renamed" from="." to="." method="queue_free" flags=7]`)
+	read, err := f.ReadScene("a.tscn")
+	require.NoError(t, err)
+	assert.Equal(t, want, read.Connections)
+}
+
 func TestTheTracksThatASceneGivesToAModelFollowItsNodes(t *testing.T) {
 	t.Parallel()
 	const text = `[gd_scene format=3]

@@ -13,6 +13,7 @@ import (
 // A mapping gives the path that a node has after an edit, or "" if it is removed.
 type mapping func(at string) string
 
+// moved maps the node from, and those below it, to the path to.
 func moved(from, to string) mapping {
 	return func(at string) string {
 		switch {
@@ -217,6 +218,7 @@ func (w *resourceWalk) walk(in *document, user *gdtext.Section, holder, root str
 	})
 }
 
+// changesBelow reports whether the path from root to any node below it changes.
 func (w *resourceWalk) changesBelow(root string) bool {
 	return slices.ContainsFunc(w.scene.nodes, func(n node) bool {
 		now, _ := w.respell(relative(root, n.path), root)
@@ -224,8 +226,9 @@ func (w *resourceWalk) changesBelow(root string) bool {
 	})
 }
 
+// resource adds the rewrites of one resource, which is in the file d.
 func (w *resourceWalk) resource(d *document, s *gdtext.Section, holder, root string) {
-	class, base := stack{layers: []layer{{d, s}}}.class(), holder
+	class, base := d.alone(s).class(), holder
 	if class == "ViewportTexture" {
 		base = "."
 	} else if strings.HasPrefix(class, "Animation") || class == "SceneReplicationConfig" {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -15,35 +14,43 @@ import (
 )
 
 // dynamic gives the properties that a class has only once others are set, so that no list has them.
-var dynamic = map[string]*regexp.Regexp{}
+var dynamic = []struct {
+	names   *regexp.Regexp
+	classes string
+}{
+	{wholeName(`.*/.*`), `Animation AnimationMixer AnimationNode SceneReplicationConfig Theme TileSet TileSetSource TileMap TileMapPattern MeshLibrary
+		Skeleton3D SkeletonModifier3D SkeletonModification2D SkeletonModificationStack2D SkeletonProfile Skin BoneMap PhysicalBone3D SoftBody3D
+		ArrayMesh FontFile VisualShader VisualShaderNode AudioBusLayout AudioEffect AudioStream AudioStreamPlayer AudioStreamPlayer2D
+		AudioStreamPlayer3D Curve Curve2D Curve3D GraphNode LabelSettings FileDialog AnimatedTexture`},
+	{wholeName(`(popup/)?(item|tab)_\d+/\w+`), "ItemList PopupMenu OptionButton MenuButton TabBar TabContainer"},
+	{wholeName(`surface_material_override/\d+|blend_shapes/.+`), "MeshInstance3D"},
+	{wholeName(`instance_shader_parameters/.+`), "GeometryInstance3D CanvasItem"},
+	{wholeName(`shader_parameter/.+`), "ShaderMaterial"},
+	{wholeName(`libraries`), "AnimationMixer"},
+	{wholeName(`length|blend_times|playback/play`), "AnimationPlayer"},
+	{wholeName(`transitions|graph_offset|node_connections`), "AnimationNode"},
+	{wholeName(`auto_calculate_length_and_angle|length|bone_angle`), "Bone2D"},
+	{wholeName(`data|baked_meshes`), "GridMap"},
+	{wholeName(`pattern_\d+`), "TileSet"},
+	{wholeName(`format`), "TileMap"},
+	{wholeName(`default_(base_scale|font|font_size)|mode|\w+_count`), "Theme VisualShader Skin SkeletonModificationStack2D"},
+}
 
-func init() {
-	for pattern, names := range map[string]string{
-		`.*/.*`: `Animation AnimationMixer AnimationNode SceneReplicationConfig Theme TileSet TileSetSource TileMap TileMapPattern MeshLibrary
-			Skeleton3D SkeletonModifier3D SkeletonModification2D SkeletonModificationStack2D SkeletonProfile Skin BoneMap PhysicalBone3D SoftBody3D
-			ArrayMesh FontFile VisualShader VisualShaderNode AudioBusLayout AudioEffect AudioStream AudioStreamPlayer AudioStreamPlayer2D
-			AudioStreamPlayer3D Curve Curve2D Curve3D GraphNode LabelSettings FileDialog AnimatedTexture`,
-		`(popup/)?(item|tab)_\d+/\w+`:                        "ItemList PopupMenu OptionButton MenuButton TabBar TabContainer",
-		`surface_material_override/\d+|blend_shapes/.+`:      "MeshInstance3D",
-		`instance_shader_parameters/.+`:                      "GeometryInstance3D CanvasItem",
-		`shader_parameter/.+`:                                "ShaderMaterial",
-		`libraries`:                                          "AnimationMixer",
-		`length|blend_times|playback/play`:                   "AnimationPlayer",
-		`transitions|graph_offset|node_connections`:          "AnimationNode",
-		`auto_calculate_length_and_angle|length|bone_angle`:  "Bone2D",
-		`data|baked_meshes`:                                  "GridMap",
-		`pattern_\d+`:                                        "TileSet",
-		`format`:                                             "TileMap",
-		`default_(base_scale|font|font_size)|mode|\w+_count`: "Theme VisualShader Skin SkeletonModificationStack2D",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			whole := pattern
-			if other := dynamic[name]; other != nil {
-				whole += "|" + other.String()
-			}
-			dynamic[name] = regexp.MustCompile(`^(?:` + whole + `)$`)
+func wholeName(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
+
+// mayList reports whether an object may have a property that it lists only when it runs.
+func (s *survey) mayList(sh shape, name string) bool {
+	for _, c := range sh.scripts {
+		if slices.Contains(c.Funcs, "_set") || slices.Contains(c.Funcs, "_get_property_list") || strings.HasPrefix(name, "theme_override_") {
+			return true
 		}
 	}
+	for _, group := range dynamic {
+		if group.names.MatchString(name) && s.classes.Is(sh.class, strings.Fields(group.classes)...) {
+			return true
+		}
+	}
+	return false
 }
 
 var metadata = regexp.MustCompile(`^metadata/[\pL_][\pL\d_]*$`)
@@ -62,11 +69,7 @@ func (e *edit) property(sh shape, list []classes.Property, name string, line int
 	case !e.known(sh):
 		e.note(line, "%s was not checked, as the properties of %s cannot be known", name, cmp.Or(sh.unread, sh.class))
 		return anything, nil
-	case slices.ContainsFunc(sh.scripts, func(c script) bool {
-		return slices.Contains(c.Funcs, "_set") || slices.Contains(c.Funcs, "_get_property_list")
-	}),
-		len(sh.scripts) > 0 && strings.HasPrefix(name, "theme_override_"),
-		slices.ContainsFunc(e.classes.Lineage(sh.class), func(class string) bool { return dynamic[class] != nil && dynamic[class].MatchString(name) }):
+	case e.mayList(sh, name):
 		if strings.HasPrefix(name, "surface_material_override/") {
 			return classes.Property{Name: name, Type: "Object", Of: "Material"}, nil
 		}
@@ -119,8 +122,8 @@ func (e *edit) set(k stack, properties Properties) error {
 		if err := e.setOne(target, e.shapeOf(k), e.properties(e.shapeOf(k)), "script", value); err != nil {
 			return err
 		}
-		if sh := e.shapeOf(k); sh.base() != "" && e.known(sh) && !e.classes.Is(sh.class, sh.base()) {
-			return ErrValue.at(e.path, target.Line, "%s extends %s, so it cannot be the script of a %s", sh.scripts[0].file, sh.base(), sh.class)
+		if problem := e.misfit(e.shapeOf(k)); problem != "" {
+			return ErrValue.at(e.path, target.Line, "%s", problem)
 		}
 	}
 	sh := e.shapeOf(k)
@@ -152,7 +155,8 @@ func (e *edit) setOne(target *gdtext.Section, sh shape, list []classes.Property,
 	if given != nil && e.isGlobal(sh.class, name) {
 		return ErrInvalid.at(e.path, line, "a file cannot hold %s, as a node has no parent while it is loaded; set %s", name, strings.TrimPrefix(name, "global_"))
 	}
-	if e.dropReplaced(target, sh.class, name); given == nil && old != nil {
+	e.dropReplaced(target, sh.class, name)
+	if given == nil && old != nil {
 		target.Props.Delete(name)
 		listNodePath(target, name, false)
 		return nil
@@ -173,33 +177,12 @@ func (e *edit) setOne(target *gdtext.Section, sh shape, list []classes.Property,
 		return placed(about(name, err), e.path, line)
 	}
 	order := saveOrder(list)
-	if target.Props.Set(name, v.String(), func(key string) bool { return order(name, key) < 0 }); want.Type != "" && target.Tag == "node" {
+	target.Props.Set(name, v.String(), func(key string) bool { return order(name, key) < 0 })
+	if want.Type != "" && target.Tag == "node" {
 		listNodePath(target, name, e.holdsNodes(want) && v.Kind != gdtext.Null)
 	}
 	e.putLast(target, sh.class, name)
 	return nil
-}
-
-// value reads and checks what a caller gave.
-func (e *edit) value(given any, want classes.Property, holder *gdtext.Section) (v gdtext.Value, err error) {
-	v, parsed := given.(gdtext.Value)
-	if !parsed {
-		if v, err = readValue(given, want); err != nil {
-			return v, err
-		}
-	}
-	return e.fit(v, want, holder)
-}
-
-// about says which property an error is about.
-func about(name string, err error) error {
-	if own, ok := errors.AsType[*Error](err); ok {
-		if own.File != "" && own.Line == 0 && own.Kind != ErrValue && own.Kind != ErrNoProperty {
-			own.Message = own.Problem.String()
-		}
-		own.Problem = Problem{Message: name + ": " + own.Message}
-	}
-	return err
 }
 
 // listNodePath keeps node_paths, which names the properties whose paths Godot turns into nodes.
@@ -212,78 +195,4 @@ func listNodePath(n *gdtext.Section, name string, listed bool) {
 		names = append(names, name)
 	}
 	setAttr(n, "node_paths", textList(call("PackedStringArray"), names))
-}
-
-// textList writes an array of texts, or nothing if there are none.
-func textList(array gdtext.Value, list []string) string {
-	if len(list) == 0 {
-		return ""
-	}
-	for _, item := range list {
-		array.Items = append(array.Items, text(item))
-	}
-	return array.String()
-}
-
-// fit checks a value, gives it the wanted type, and adds the resources that it needs before holder.
-func (e *edit) fit(v gdtext.Value, want classes.Property, holder *gdtext.Section) (_ gdtext.Value, err error) {
-	if want.Type == "Object" && e.holdsNodes(want) && v.Kind != gdtext.Null {
-		want = classes.Property{Type: "NodePath"}
-	}
-	if v = converted(v, want.Type); want.Type == "Object" && v.Kind == gdtext.String {
-		v = call(extCall, v)
-	}
-	got := typeOf(v)
-	if v.Kind == gdtext.Object || slices.Contains(resourceCalls, got) {
-		got = "Object"
-	}
-	if want.Type == "Array" && want.Of == "" && strings.HasPrefix(got, "Packed") { // The engine converts it.
-		want.Type = got
-	}
-	if want.Type != "" && got != want.Type && (want.Type != "float" || got != "int") && (want.Type != "Object" || got != "null") {
-		return v, ErrValue.errorf("it takes the type %s, and %.40s has the type %s%s", cmp.Or(map[bool]string{true: want.Of}[want.Type == "Object"], want.Type), v, got, example(want))
-	}
-	if err := checkLimits(v, want); err != nil {
-		return v, err
-	}
-	switch {
-	case got == "Object":
-		return e.resource(v, want.Of, holder)
-	case got == "int":
-		if _, ok := whole(v); !ok {
-			return v, ErrValue.errorf("%.40s does not fit in 64 bits", v)
-		}
-	case v.Kind == gdtext.Call && (got == "Array" || got == "Dictionary"):
-		return e.typedContainer(v, want, holder)
-	case v.Kind == gdtext.Call:
-		return checkCall(v)
-	}
-	types := []string{want.Of}
-	if v.Kind == gdtext.Dictionary {
-		types = strings.Split(want.Of, ",")
-	}
-	for i := 0; i < len(v.Items) && err == nil; i++ {
-		v.Items[i], err = e.fit(v.Items[i], e.typed(types[i%len(types)]), holder)
-	}
-	return v, err
-}
-
-// typedContainer checks a value such as Array[int]([1]).
-func (e *edit) typedContainer(v gdtext.Value, want classes.Property, holder *gdtext.Section) (_ gdtext.Value, err error) {
-	if len(v.Items) != 1 || v.Items[0].Kind == gdtext.Call || len(v.Types) != map[string]int{"Array": 1, "Dictionary": 2}[v.Text] {
-		return v, ErrValue.errorf(`a typed container is written Array[int]([1]) or Dictionary[String, int]({"a": 1})`)
-	}
-	names := make([]string, len(v.Types))
-	for i, t := range v.Types {
-		if t.Kind == gdtext.Call {
-			v.Types[i], err = e.fit(t, scriptProperty, holder)
-		} else if names[i] = t.Text; t.Text != "Variant" && e.typed(t.Text).Type == "" {
-			err = ErrValue.errorf("there is no type %s", t.Text)
-		}
-		if err != nil {
-			return v, err
-		}
-	}
-	v.Items[0], err = e.fit(v.Items[0], classes.Property{Type: v.Text, Of: cmp.Or(want.Of, strings.Join(names, ","))}, holder)
-	return v, err
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
 )
 
-// own finds a node that this scene makes, and that is not its root.
+// own finds a node that this scene makes, and that is not its root. done is what
+// is to happen to it, as in "removed".
 func (e *edit) own(typed, done string) (string, error) {
 	at, err := e.find(typed)
 	switch {
@@ -20,10 +21,8 @@ func (e *edit) own(typed, done string) (string, error) {
 		return "", ErrInvalid.at(e.path, e.lineOf(at), "the root of a scene cannot be %s", done)
 	case !owned(e.byPath[at]):
 		// An override of a node that is gone can go too.
-		if k := e.stack(e.document, at); k.class() != "" {
-			return "", ErrInvalid.at(e.path, e.lineOf(at), "%s comes from %s, and can only be %s there", at, k.layers[len(k.layers)-1].in.path, done)
-		} else if k.hidden != "" {
-			return "", ErrInvalid.at(e.path, e.lineOf(at), "%s comes from %s, and can only be %s there", at, k.hidden, done)
+		if k := e.stack(e.document, at); k.exists() {
+			return "", ErrInvalid.at(e.path, e.lineOf(at), "%s comes from %s, and can only be %s there", at, k.origin(), done)
 		}
 	}
 	return at, nil

@@ -94,17 +94,6 @@ func (p *Project) settingPath(value string) string {
 	return name
 }
 
-// texts returns the elements of an array or a packed array.
-func texts(value string) (list []string) {
-	if value != "" {
-		v, _ := gdtext.ParseValue(value) // It comes from a file that has been parsed.
-		for _, item := range v.Items {
-			list = append(list, item.Text)
-		}
-	}
-	return list
-}
-
 // SetSettings works out a change to project.godot. The values of the settings
 // that the engine defines are checked, and any other name is a note.
 func (p *Project) SetSettings(ctx context.Context, settings Properties) (*Change, error) {

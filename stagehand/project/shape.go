@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -73,6 +74,14 @@ func (sh shape) base() string {
 	return cmp.Or(sh.scripts[len(sh.scripts)-1].Extends, "RefCounted")
 }
 
+// misfit says if an object's script is known to extend a class that the object is not.
+func (s *survey) misfit(sh shape) string {
+	if !s.known(sh) || sh.base() == "" || s.classes.Is(sh.class, sh.base()) {
+		return ""
+	}
+	return fmt.Sprintf("%s extends %s, so it cannot be the script of a %s", sh.scripts[0].file, sh.base(), sh.class)
+}
+
 // declarer returns the script that has a variable, or "".
 func (sh shape) declarer(name string) string {
 	for _, c := range sh.scripts {
@@ -105,12 +114,12 @@ func (s *survey) is(sh shape, wanted string) bool {
 	return false
 }
 
+// classNames lists the classes that extend base and can be made.
 func (s *survey) classNames(base string) []string {
-	s.global("")
-	names := slices.Concat(slices.Sorted(maps.Keys(s.classes.Classes)), slices.Sorted(maps.Keys(s.globals)))
+	names := slices.Concat(slices.Sorted(maps.Keys(s.classes.Classes)), slices.Sorted(maps.Keys(s.globalClasses())))
 	return slices.DeleteFunc(names, func(name string) bool {
 		class := s.named(name).class
-		return !s.classes.Is(class, base) || base != "Object" && !s.classes.Classes[class].Concrete
+		return !s.classes.Is(class, base) || !s.classes.Classes[class].Concrete
 	})
 }
 
@@ -203,7 +212,7 @@ var fileTypes = map[string]string{
 func (s *survey) shapeOfFile(res string) shape {
 	if extension(res) == ".tres" {
 		if d := s.parsed(res); d != nil {
-			return s.shapeOf(stack{layers: []layer{{d, d.first("resource")}}})
+			return s.shapeOf(d.alone(d.first("resource")))
 		}
 	}
 	if extension(res) == ".tscn" {

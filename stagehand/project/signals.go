@@ -32,6 +32,17 @@ const (
 	appendsSource
 )
 
+func (c Connection) flags() int {
+	flags := persists
+	if c.Deferred {
+		flags |= deferred
+	}
+	if c.OneShot {
+		flags |= oneShot
+	}
+	return flags
+}
+
 func readConnection(s *gdtext.Section) Connection {
 	flags, _ := strconv.Atoi(s.Attrs.Get("flags")) // There may be none.
 	return Connection{s.Attrs.Text("signal"), s.Attrs.Text("from"), s.Attrs.Text("to"), s.Attrs.Text("method"), s.Attrs.Get("binds"), flags&deferred != 0, flags&oneShot != 0}
@@ -74,8 +85,8 @@ func (p *Project) Connect(ctx context.Context, scene string, c Connection) (*Cha
 		for key, value := range map[string]string{"signal": c.Signal, "from": c.From, "to": c.To, "method": c.Method} {
 			setText(s, key, value)
 		}
-		if flags := map[bool]int{true: deferred}[c.Deferred] | map[bool]int{true: oneShot}[c.OneShot]; flags != 0 {
-			setAttr(s, "flags", strconv.Itoa(flags|persists))
+		if flags := c.flags(); flags != persists { // Godot leaves the default out.
+			setAttr(s, "flags", strconv.Itoa(flags))
 		}
 		if c.Binds != "" {
 			binds, err := e.value(c.Binds, classes.Property{Type: "Array"}, s)
@@ -98,10 +109,10 @@ func (p *Project) Connect(ctx context.Context, scene string, c Connection) (*Cha
 func (s *survey) judge(d *document, c Connection) (noSignal, noMethod string) {
 	from, to := s.shapeOf(s.stack(d, c.From)), s.shapeOf(s.stack(d, c.To))
 	if signals, _ := s.members(from); s.known(from) && !slices.Contains(signals, c.Signal) {
-		noSignal = "the node " + strconv.Quote(c.From) + " has no signal " + strconv.Quote(c.Signal) + suggest.Suffix(c.Signal, signals)
+		noSignal = fmt.Sprintf("the node %q has no signal %q%s", c.From, c.Signal, suggest.Suffix(c.Signal, signals))
 	}
 	if _, methods := s.members(to); s.known(to) && !slices.Contains(methods, c.Method) {
-		noMethod = "the node " + strconv.Quote(c.To) + " has no method " + strconv.Quote(c.Method) + " for the signal " + c.Signal
+		noMethod = fmt.Sprintf("the node %q has no method %q for the signal %s", c.To, c.Method, c.Signal)
 	}
 	return noSignal, noMethod
 }

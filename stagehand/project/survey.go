@@ -65,7 +65,9 @@ func (s *survey) outline(res string) *gdscript.Outline {
 }
 
 // global returns the script that has a class_name, or "".
-func (s *survey) global(class string) string {
+func (s *survey) global(class string) string { return s.globalClasses()[class] }
+
+func (s *survey) globalClasses() map[string]string {
 	if s.globals == nil {
 		s.globals = map[string]string{}
 		for _, res := range s.paths(".gd") {
@@ -74,7 +76,7 @@ func (s *survey) global(class string) string {
 			}
 		}
 	}
-	return s.globals[class]
+	return s.globals
 }
 
 // located returns the file that a path or a UID in the file from stands for.
@@ -137,6 +139,9 @@ type stack struct {
 	hidden string
 }
 
+// alone returns the stack of a resource, which has just its one section.
+func (d *document) alone(s *gdtext.Section) stack { return stack{layers: []layer{{d, s}}} }
+
 func (k stack) class() string {
 	if len(k.layers) == 0 {
 		return ""
@@ -149,6 +154,14 @@ func (k stack) class() string {
 }
 
 func (k stack) exists() bool { return k.hidden != "" || k.class() != "" }
+
+// origin returns the file that makes a node which exists.
+func (k stack) origin() string {
+	if k.class() == "" {
+		return k.hidden
+	}
+	return k.layers[len(k.layers)-1].in.path
+}
 
 // get returns the value that a property ends up with, and the file that says so.
 func (k stack) get(key string) (*document, string) {

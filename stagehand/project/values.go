@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/godot-stagehand/godot-stagehand/internal/classes"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdtext"
-	"github.com/godot-stagehand/godot-stagehand/internal/suggest"
 )
 
 // Properties are values by name.
@@ -128,6 +126,7 @@ func example(want classes.Property) string {
 	return "; write " + form
 }
 
+// typeOf names a value's type as a script would.
 func typeOf(v gdtext.Value) string {
 	if v.Kind == gdtext.Call {
 		return v.Text
@@ -135,7 +134,12 @@ func typeOf(v gdtext.Value) string {
 	if v.Kind == gdtext.Number && !strings.ContainsAny(v.Text, ".eEn") {
 		return "int"
 	}
-	return [...]string{"null", "bool", "float", "String", "StringName", "Color", "Array", "Dictionary", "", "Object", ""}[v.Kind]
+	return kindTypes[v.Kind]
+}
+
+var kindTypes = [...]string{
+	gdtext.Null: "null", gdtext.Bool: "bool", gdtext.Number: "float", gdtext.String: "String", gdtext.StringName: "StringName",
+	gdtext.HexColor: "Color", gdtext.Array: "Array", gdtext.Dictionary: "Dictionary", gdtext.Object: "Object", gdtext.Name: "",
 }
 
 // whole returns a number as an int, if it is one.
@@ -209,38 +213,24 @@ func components(v gdtext.Value) (numbers []gdtext.Value) {
 	return numbers
 }
 
-// checkCall checks the arguments of a call that makes a plain value.
-func checkCall(v gdtext.Value) (gdtext.Value, error) {
-	c, numeric := constructors[v.Text]
-	onlyText := !slices.ContainsFunc(v.Items, func(item gdtext.Value) bool { return item.Kind != gdtext.String })
-	switch {
-	case v.Text == "PackedStringArray" && onlyText, v.Text == "NodePath" && onlyText && len(v.Items) == 1:
-		return v, nil
-	case v.Text == "PackedStringArray" || v.Text == "NodePath":
-		return v, ErrValue.errorf(`%s takes text, as in %[1]s("a")`, v.Text)
-	case v.Text == "PackedByteArray" && onlyText && len(v.Items) == 1:
-		if _, err := base64.StdEncoding.DecodeString(v.Items[0].Text); err == nil {
-			return v, nil
-		}
-	case !numeric:
-		return v, ErrValue.errorf(`%s is not a type that a file can hold; a new resource is written Object(Class, "property": value)%s`, v.Text, suggest.Suffix(v.Text, slices.Sorted(maps.Keys(constructors))))
-	case v.Text == "Color" && len(v.Items) == 3: // A script may leave the alpha out, and a file may not.
-		v.Items = append(v.Items, gdtext.Value{Kind: gdtext.Number, Text: "1"})
-	}
-	if packed := strings.HasPrefix(v.Text, "Packed"); packed && len(v.Items)%c.count != 0 {
-		return v, ErrValue.errorf("%s takes a multiple of %d numbers, and has %d", v.Text, c.count, len(v.Items))
-	} else if !packed && len(v.Items) != c.count {
-		return v, ErrValue.errorf("%s takes %d numbers, and has %d values", v.Text, c.count, len(v.Items))
-	}
-	for i, item := range v.Items {
-		n, isWhole := whole(item)
-		if item.Kind != gdtext.Number {
-			return v, ErrValue.errorf("%s takes numbers, and has %.40s", v.Text, item)
-		} else if c.whole && !isWhole {
-			return v, ErrValue.errorf("%s takes whole numbers, and has %.40s", v.Text, item)
-		} else if c.whole {
-			v.Items[i] = n
+// texts returns the elements of an array or a packed array.
+func texts(value string) (list []string) {
+	if value != "" {
+		v, _ := gdtext.ParseValue(value) // It comes from a file that has been parsed.
+		for _, item := range v.Items {
+			list = append(list, item.Text)
 		}
 	}
-	return v, nil
+	return list
+}
+
+// textList writes an array of texts, or nothing if there are none.
+func textList(array gdtext.Value, list []string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	for _, item := range list {
+		array.Items = append(array.Items, text(item))
+	}
+	return array.String()
 }
