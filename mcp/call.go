@@ -86,12 +86,44 @@ func (c *Call) Try(play func(*stagehand.Game)) error {
 		if timed {
 			c.startClock(left)
 		}
-		defer func() { c.raised = append(c.raised, found.news(g, maxRaised-len(c.raised))...) }()
+		defer func() { c.note(found.reported, g.Errors()) }()
 		play(g)
 	})
 	found.silent.Store(errors.Is(err, stagehand.ErrCanceled) && errors.Is(context.Cause(c), context.DeadlineExceeded))
 	return err
 }
 
+// tidy takes back what the call has set up in its game, also if the call has ended.
+func (c *Call) tidy(undo func(*stagehand.Game)) {
+	ctx := c.Context
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second) // The game may hang.
+		defer cancel()
+	}
+	if found, err := c.Session.game(c.instance); err == nil {
+		_ = found.Try(ctx, undo) // A game that has failed says so to the next call.
+	}
+}
+
 // maxRaised bounds the errors that one result tells of. The next tells of more.
 const maxRaised = 5
+
+// note keeps for the call's result those of a game's or an editor's errors that are news.
+func (c *Call) note(told tally, all []stagehand.LogEntry) {
+	c.raised = append(c.raised, told.news(all, maxRaised-len(c.raised))...)
+}
+
+// A tally counts each error as far as results have told of it.
+type tally map[stagehand.LogEntry]int
+
+// news returns up to n errors that have been raised since, and counts them as told.
+func (t tally) news(all []stagehand.LogEntry, n int) (fresh []stagehand.LogEntry) {
+	for _, raised := range all {
+		key := raised
+		if key.Count = 0; t[key] < raised.Count && len(fresh) < n {
+			t[key], fresh = raised.Count, append(fresh, raised)
+		}
+	}
+	return fresh
+}

@@ -92,7 +92,7 @@ func saveClip(clip *dashcam.Clip, a dashcamArgs) (any, error) {
 }
 
 func clipFailure(err error) error {
-	if system := (*fs.PathError)(nil); errors.As(err, &system) {
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return failure.IOError.Errorf("%v", err)
 	}
 	return failure.InvalidParams.Errorf("%v", err)

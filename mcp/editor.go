@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,26 +77,4 @@ func editorResult(r editor.Result) Fields {
 		result["outcomes"] = r.Outcomes
 	}
 	return result
-}
-
-var errNoEditor = errors.New("this session has no editor: call editor_launch or editor_attach first")
-
-// editedScene returns the tree of the scene that the session's latest editor is editing.
-func (s *Session) editedScene(ctx context.Context) (tree editor.Tree, err error) {
-	err = s.tryLatestEditor(ctx, func(e *editor.Editor) { tree = e.Tree(".", -1) })
-	return tree, err
-}
-
-// editorLog returns the errors and the last lines of the session's latest editor.
-func (s *Session) editorLog(ctx context.Context, lines int) (log stagehand.Diagnostics, err error) {
-	err = s.tryLatestEditor(ctx, func(e *editor.Editor) { log = e.Logs(0, lines) })
-	return log, err
-}
-
-func (s *Session) tryLatestEditor(ctx context.Context, work func(*editor.Editor)) error {
-	held := kept[heldEditors](s).all()
-	if len(held) == 0 {
-		return errNoEditor
-	}
-	return held[len(held)-1].Try(ctx, work)
 }

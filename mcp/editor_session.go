@@ -25,8 +25,7 @@ type heldEditors struct {
 
 type heldEditor struct {
 	*editor.Instance
-	// reported counts each of its errors as far as results have told of it.
-	reported map[stagehand.LogEntry]int
+	reported tally
 }
 
 // Errors in an editor fail no tool. They come with its result.
@@ -44,7 +43,7 @@ func (h *heldEditors) add(in *editor.Instance) (*heldEditor, error) {
 	if h.closed {
 		return nil, errors.Join(errors.New("the session has ended"), in.Close())
 	}
-	h.list = append(h.list, &heldEditor{in, map[stagehand.LogEntry]int{}})
+	h.list = append(h.list, &heldEditor{in, tally{}})
 	return h.list[len(h.list)-1], nil
 }
 
@@ -89,9 +88,11 @@ func (h *heldEditors) pick(c *Call, project string) (*heldEditor, error) {
 	switch len(found) {
 	case 0:
 		in, err := editor.Attach(c, project, editorOptions...)
-		if failed := (*stagehand.Error)(nil); errors.As(err, &failed) {
+		if failed, ok := errors.AsType[*stagehand.Error](err); ok {
 			failed.Hint = strings.NewReplacer("name the project", "give project_path", "install the addon", "call editor_launch, or install the addon").Replace(failed.Hint)
-			return nil, failed
+		}
+		if err != nil {
+			return nil, err
 		}
 		return h.add(in)
 	case 1:
@@ -114,12 +115,7 @@ func (c *Call) tryEditor(a editorArgs, work func(*editor.Editor)) error {
 			e.OpenScene(a.scene())
 		}
 		work(e)
-		for _, raised := range e.Errors() {
-			key := raised
-			if key.Count = 0; held.reported[key] < raised.Count && len(c.raised) < maxRaised {
-				held.reported[key], c.raised = raised.Count, append(c.raised, raised)
-			}
-		}
+		c.note(held.reported, e.Errors())
 	})
 }
 

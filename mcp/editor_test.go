@@ -112,15 +112,12 @@ func TestEditorToolsAttachAndKeepToTheProfile(t *testing.T) {
 		scenes, _ := editors.OpenScenes(dir)
 		return len(scenes) > 0
 	}, 2*time.Minute, 50*time.Millisecond)
-	session := &mcp.Session{}
-	c := serveIn(t, session, mcp.EditorOperations())
-	_, err := mcp.EditorLog(session, t.Context(), 10)
-	assert.ErrorContains(t, err, "no editor")
+	c := serveIn(t, &mcp.Session{}, mcp.EditorOperations())
+	assert.NotContains(t, c.resource("godot://logs/recent"), "editor")
 	assert.EqualValues(t, process.PID(), c.ok("editor_attach", obj{"project_path": dir})["pid"])
 	added := c.ok("editor_add_node", obj{"type": "Node"})
-	tree, err := mcp.EditedScene(session, t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, added["revision"], tree.Revision)
+	assert.Contains(t, c.resource("godot://logs/recent"), "editor")
+	assert.Subset(t, c.resource("godot://scene/current")["tree"], obj{"revision": added["revision"]})
 	for tool, arguments := range map[string]obj{
 		"editor_run_script": {"source": "x"}, "editor_call_method": {"node_path": ".", "method": "hide"}, "editor_run_scene": nil,
 		"editor_delete_file": {"file_path": "hard.tscn"}, "editor_click": {"selector": "text:Break"},

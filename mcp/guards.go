@@ -28,6 +28,14 @@ const (
 	Trusted  Profile = "trusted"
 )
 
+// check keeps a mistyped profile from standing for one that allows more.
+func (p Profile) check() error {
+	if !slices.Contains([]Profile{"", ReadOnly, Standard, Trusted}, p) {
+		return failure.Usage.Errorf("there is no profile %q; there are %s, %s and %s", p, ReadOnly, Standard, Trusted)
+	}
+	return nil
+}
+
 // refusal returns why p does not allow op, or nil.
 func (p Profile) refusal(op Operation) error {
 	needs := Standard
@@ -37,7 +45,7 @@ func (p Profile) refusal(op Operation) error {
 	case op.Tier == NeedsTrust:
 		needs = Trusted
 	case p != ReadOnly:
-		return nil
+		return p.check()
 	}
 	refused := failure.Forbidden.Errorf("the server's profile does not allow it")
 	refused.Method, refused.Next = op.Method, fmt.Sprintf("a person can start the server with --profile %s", needs)

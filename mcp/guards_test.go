@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -107,6 +108,15 @@ func TestProfilesHoldOnEveryWayToATool(t *testing.T) {
 		assert.Equal(t, profile != mcp.ReadOnly, slices.Contains(c.tools(), "godot_click"))
 		assert.Subset(t, c.tools(), []string{"godot_launch", "godot_get_tree", "godot_screenshot"})
 	}
+}
+
+func TestAMistypedProfileIsRefused(t *testing.T) {
+	t.Parallel()
+	text, session := "", &mcp.Session{Profile: "read-only", AuditLog: filepath.Join(t.TempDir(), "audit.jsonl")}
+	_, err := session.Run(t.Context(), appender(&text)[0], []byte(`{"text": "a"}`))
+	assert.ErrorContains(t, err, `no profile "read-only"`)
+	assert.Empty(t, text)
+	assert.ErrorContains(t, session.Serve(t.Context(), strings.NewReader(""), io.Discard, nil), `no profile "read-only"`)
 }
 
 func TestTheCatalog(t *testing.T) {

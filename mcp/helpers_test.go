@@ -23,6 +23,8 @@ type obj = map[string]any
 type client struct {
 	t       testing.TB
 	session *sdk.ClientSession
+	// progress gets the first notifications.
+	progress chan sdk.ProgressNotificationParams
 }
 
 func serve(t testing.TB, extra ...mcp.Operation) client {
@@ -42,13 +44,20 @@ func serveIn(t testing.TB, in *mcp.Session, ops []mcp.Operation) client {
 	served.Go(func() {
 		assert.NoError(t, in.Serve(context.Background(), serverIn, serverOut, ops))
 	})
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
+	progress := make(chan sdk.ProgressNotificationParams, 10)
+	options := &sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, told *sdk.ProgressNotificationClientRequest) {
+		select {
+		case progress <- *told.Params:
+		default:
+		}
+	}}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, options).Connect(t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		session.Close()
 		served.Wait()
 	})
-	return client{t, session}
+	return client{t, session, progress}
 }
 
 // launched serves a fixture: headless, in lockstep and with unsafe calls, unless more says otherwise.

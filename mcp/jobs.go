@@ -144,7 +144,7 @@ func jobStatus(c *Call, id int, wait time.Duration, cancel bool) (any, error) {
 	if j.reply.Data == nil && j.reply.Prose != "" {
 		status["result"] = j.reply.Prose
 	}
-	switch reply := (Reply{Data: status, Images: j.reply.Images}); {
+	switch reply := (Reply{Data: status, Images: j.reply.Images, raised: j.reply.raised}); {
 	case j.failed == nil:
 		return reply, nil
 	case failure.Of(c, j.failed).Outcome == failure.Cancelled:

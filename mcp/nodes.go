@@ -9,26 +9,6 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-type subtree struct {
-	Root  string `json:"root_path" default:"/root" doc:"A node path."`
-	Depth int    `json:"max_depth" default:"10" range:"1..50"`
-}
-
-func (a subtree) inspect(g *stagehand.Game, what stagehand.Inspection) (*stagehand.NodeInfo, error) {
-	root := atPath(a.Root)
-	what.Limit, what.Depth = 1, a.Depth
-	nodes, _ := root.all(g).Inspect(what)
-	if len(nodes) == 0 {
-		return nil, root.notFound(g)
-	}
-	return nodes[0], nil
-}
-
-type treeArgs struct {
-	subtree
-	Properties []string `json:"include_properties" alias:"properties" flag:"properties" doc:"Properties to read from each node."`
-}
-
 type findArgs struct {
 	Selector   Selector `json:"selector" need:"" doc:"Such as text:Start, name:Mob*, class:Button or group:enemies, joined by >>."`
 	Properties []string `json:"properties" doc:"Properties to read from each match."`
@@ -51,10 +31,7 @@ var nodeOperations = []Operation{
 	OnGame(Operation{Tool: "godot_get_game_state", Action: "game_state", Method: "get_game_state", Tier: Reads, Doc: "Get the current scene, frame rate, window size and pause state."},
 		func(c *Call, g *stagehand.Game, _ struct{}) (any, error) { return gameState(c, g), nil }),
 
-	OnGame(Operation{Tool: "godot_get_tree", Action: "tree", Command: "tree", Method: "get_tree", Tier: Reads, Doc: "Get the scene tree. For a large game, godot_find_nodes is shorter."},
-		func(_ *Call, g *stagehand.Game, a treeArgs) (any, error) {
-			return orNothing(a.inspect(g, stagehand.Inspection{Properties: readable(a.Properties)}))
-		}),
+	OnGame(Operation{Tool: "godot_get_tree", Action: "tree", Command: "tree", Method: "get_tree", Tier: Reads, Doc: "Get the scene tree. For a large game, godot_find_nodes is shorter."}, getTree),
 
 	OnGame(Operation{Tool: "godot_find_nodes", Action: "find", Command: "find <selector>", Method: "query_nodes", Tier: Reads, Doc: "List the nodes that match, hidden ones too, and count them all."},
 		func(_ *Call, g *stagehand.Game, a findArgs) (any, error) {
@@ -62,14 +39,7 @@ var nodeOperations = []Operation{
 			return Fields{"nodes": nodes, "count": count}, nil
 		}),
 
-	OnGame(Operation{Tool: "godot_get_accessibility_tree", Method: "get_accessibility_tree", Tier: Reads, Doc: "Get the tree as roles, names, values and states."},
-		func(c *Call, g *stagehand.Game, a subtree) (any, error) {
-			root, err := a.inspect(g, stagehand.Inspection{Accessibility: true})
-			if err != nil {
-				return nil, err
-			}
-			return Fields{"source": "derived", "supported": true, "godot_version": c.Info().EngineVersion, "count": root.Count, "nodes": []accessible{accessibleOf(root)}}, nil
-		}),
+	OnGame(Operation{Tool: "godot_get_accessibility_tree", Method: "get_accessibility_tree", Tier: Reads, Doc: "Get the tree as roles, names, values and states."}, getAccessibilityTree),
 
 	OnGame(Operation{Tool: "godot_get_property", Action: "get_property", Command: "property get <selector> <property>", Tier: Reads, codes: propertyCodes, Doc: "Read a property of a node."},
 		func(_ *Call, g *stagehand.Game, a propertyArgs) (any, error) {
@@ -152,19 +122,4 @@ func guardNodes(nodes []*stagehand.NodeInfo) error {
 		}
 	}
 	return nil
-}
-
-type accessible struct {
-	*stagehand.Accessibility
-	Path     string       `json:"path"`
-	Class    string       `json:"class"`
-	Children []accessible `json:"children"`
-}
-
-func accessibleOf(node *stagehand.NodeInfo) accessible {
-	entry := accessible{node.Accessibility, node.Path, node.Class, []accessible{}}
-	for _, child := range node.Children {
-		entry.Children = append(entry.Children, accessibleOf(child))
-	}
-	return entry
 }

@@ -118,7 +118,7 @@ func assertPerformance(c *Call, g *stagehand.Game, a assertPerformanceArgs) (any
 		"sample_count": stats.Count, "min": stats.Min, "max": stats.Max, "mean": stats.Mean, "median": stats.Median, "p95": stats.P95,
 		"environment": p.Environment,
 	}
-	if failed := (*stagehand.Error)(nil); errors.As(err, &failed) && failed.Kind == stagehand.ErrAssertion {
+	if failed, ok := errors.AsType[*stagehand.Error](err); ok && failed.Kind == stagehand.ErrAssertion {
 		result["message"] = failed.Reason
 		return result, failure.Assertion.Errorf("%s", failed.Reason)
 	}

@@ -84,7 +84,7 @@ func replayRecording(c *Call, a replayArgs) (any, error) {
 		}
 		r = g.Replay(a.Path.inFull(), stagehand.Speed(a.Speed), stagehand.OnLength(c.Allow))
 	})
-	if differs := (*stagehand.Error)(nil); errors.As(err, &differs) && differs.Kind == stagehand.ErrAssertion {
+	if differs, ok := errors.AsType[*stagehand.Error](err); ok && differs.Kind == stagehand.ErrAssertion {
 		failed := failure.Assertion.Errorf("%s", differs.Reason)
 		failed.Next, failed.Details = "if the change is intended, record it again", differs.Details
 		return nil, failed

@@ -1,6 +1,10 @@
 package mcp
 
-import "maps"
+import (
+	"maps"
+
+	"github.com/godot-stagehand/godot-stagehand/stagehand"
+)
 
 // Fields is a result that is written as a JSON object.
 type Fields = map[string]any
@@ -13,6 +17,33 @@ type Reply struct {
 	Prose string
 	// Images are PNG or JPEG files, which a tool sends before its text.
 	Images [][]byte
+
+	// raised are errors of the game that a tool sends after its text, which has no place for them.
+	raised []stagehand.LogEntry
+}
+
+// telling adds the game's errors to a reply: as game_errors if its data is an object.
+func (r Reply) telling(raised []stagehand.LogEntry) Reply {
+	if len(raised) == 0 {
+		return r
+	}
+	fields := membersOf(r.Data)
+	if fields != nil {
+		fields["game_errors"], r.Data = raised, fields
+	}
+	if fields == nil || r.Prose != "" {
+		r.raised = raised
+	}
+	return r
+}
+
+// membersOf returns a copy of a value that JSON writes as an object, or else nil.
+func membersOf(value any) Fields {
+	if fields, ok := value.(Fields); ok {
+		return maps.Clone(fields)
+	}
+	fields, _ := plain(value).(Fields)
+	return fields
 }
 
 // orNothing keeps a failure from having a result beside it.

@@ -71,13 +71,13 @@ func (s *Session) run(ctx context.Context, r request) (reply Reply, err error) {
 	if err != nil {
 		failed := failure.Classify(ctx, err, r.Method, r.codes)
 		failed.AddGameErrors(c.raised)
-		return reply, failed
+		if reply.Data == nil && reply.Prose == "" {
+			return reply, failed // A tool sends the failure's text only then.
+		}
+		return reply.telling(c.raised), failed
 	}
 	if project := r.project(); project != "" {
 		s.project.Store(project)
 	}
-	if fields, ok := reply.Data.(Fields); ok && len(c.raised) > 0 {
-		fields["game_errors"] = c.raised
-	}
-	return reply, nil
+	return reply.telling(c.raised), nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/plainjson"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
+	"github.com/godot-stagehand/godot-stagehand/stagehand/editor"
 	"github.com/godot-stagehand/godot-stagehand/stagehand/project"
 )
 
@@ -77,18 +78,18 @@ func (s *Session) likeliestGame() string {
 }
 
 func currentScene(c *Call, _ string) (result any, err error) {
-	if c.Info().Run != "" {
-		err = c.Try(func(g *stagehand.Game) {
-			nodes, _ := g.Find("/root").Inspect(stagehand.Inspection{Limit: 1, Depth: resourceDepth})
-			result = Fields{"source": "game", "scene": g.State().Scene, "max_depth": resourceDepth, "tree": nodes[0]}
-		})
+	result = Fields{"source": nil, "note": "There is no game and no editor yet."}
+	if c.Info().Run == "" {
+		err = tryLatestEditor(c, func(e *editor.Editor) { result = Fields{"source": "editor", "tree": e.Tree(".", -1)} })
 		return result, err
 	}
-	tree, err := c.Session.editedScene(c)
-	if errors.Is(err, errNoEditor) {
-		return Fields{"source": nil, "note": "There is no game and no editor yet."}, nil
-	}
-	return Fields{"source": "editor", "tree": tree}, err
+	failed := c.Try(func(g *stagehand.Game) {
+		var found tree
+		if found, err = (subtree{Root: "/root", Depth: resourceDepth}).read(c, g, stagehand.Inspection{}); err == nil {
+			result = Fields{"source": "game", "scene": g.State().Scene, "max_depth": resourceDepth, "tree": found.result()}
+		}
+	})
+	return result, cmp.Or(failed, err)
 }
 
 func recentLogs(c *Call, _ string) (any, error) {
@@ -98,12 +99,16 @@ func recentLogs(c *Call, _ string) (any, error) {
 			return nil, err
 		}
 	}
-	if log, err := c.Session.editorLog(c, resourceLines); err == nil {
-		logs["editor"] = log
-	} else if !errors.Is(err, errNoEditor) {
-		return nil, err
+	return logs, tryLatestEditor(c, func(e *editor.Editor) { logs["editor"] = e.Logs(0, resourceLines) })
+}
+
+// tryLatestEditor does nothing if the session has no editor.
+func tryLatestEditor(c *Call, work func(*editor.Editor)) error {
+	held := kept[heldEditors](c.Session).all()
+	if len(held) == 0 {
+		return nil
 	}
-	return logs, nil
+	return held[len(held)-1].Try(c, work)
 }
 
 // ofProject reads the project that a call last named, or else the game's, or else that of the working folder.

@@ -37,7 +37,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, ops []Operation) er
 // or what STAGEHAND_CALL_TIMEOUT_MS says.
 func (s *Session) Serve(ctx context.Context, in io.Reader, out io.Writer, ops []Operation) error {
 	timeout, err := callTimeout()
-	if err != nil {
+	if err = cmp.Or(err, s.Profile.check()); err != nil {
 		return err
 	}
 	s.CallTimeout, s.serving = cmp.Or(s.CallTimeout, timeout), true
@@ -137,5 +137,9 @@ func toolResult(reply Reply, failed error) *sdk.CallToolResult {
 		text = failed.Error()
 	}
 	result.Content = append(result.Content, &sdk.TextContent{Text: text})
+	if len(reply.raised) > 0 {
+		raised, _ := plainjson.Marshal(Fields{"game_errors": reply.raised}, "") // These are plain values.
+		result.Content = append(result.Content, &sdk.TextContent{Text: string(bytes.TrimSpace(raised))})
+	}
 	return result
 }

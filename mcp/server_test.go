@@ -3,9 +3,12 @@ package mcp_test
 import (
 	"bufio"
 	"context"
+	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -109,6 +112,68 @@ func TestErrorsOfTheGameAreToldOnceAndKept(t *testing.T) {
 	c.fails("godot_call_method", fault("crash"), "crashed")
 	assert.Equal(t, raised.([]any)[0], c.ok("godot_get_diagnostics", nil)["errors"].([]any)[0])
 	assert.Subset(t, c.ok("godot_status", nil)["instances"].([]any)[0], obj{"state": "disconnected", "launched": true})
+}
+
+func TestEveryShapeOfResultTellsOfTheGamesErrors(t *testing.T) {
+	t.Parallel()
+	raising := func(tool string, result any, err error) mcp.Operation {
+		return mcp.OnGame(mcp.Operation{Tool: tool}, func(_ *mcp.Call, g *stagehand.Game, _ struct{}) (any, error) {
+			g.Find("name:Main").Call("pushed_error")
+			return result, err
+		})
+	}
+	ops := []mcp.Operation{
+		raising("object", struct{ Big int64 }{1<<53 + 1}, nil), raising("list", []int{1}, nil), raising("nothing", nil, nil),
+		raising("prose", mcp.Reply{Prose: "a picture"}, nil), raising("verdict", mcp.Fields{"passed": false}, errors.New("no")), raising("error", nil, errors.New("no")),
+	}
+	c := serve(t, slices.Concat(ops, mcp.Catalog(ops), mcp.Jobs(ops))...)
+	c.ok("godot_launch", obj{"project_path": filepath.Join(fixtures, "faults"), "headless": true, "clock": "lockstep"})
+	for _, op := range ops {
+		direct, inner := c.call(op.Tool, nil), c.call("call_tool", obj{"name": op.Tool})
+		job := c.call("job_status", obj{"job_id": c.ok("job_start", obj{"name": op.Tool})["job_id"], "wait_ms": 60000})
+		for _, result := range []*sdk.CallToolResult{direct, inner, job} {
+			content, err := json.Marshal(result.Content)
+			require.NoError(t, err)
+			assert.Regexp(t, `game_errors.*save slot 1 is unreadable`, string(content), op.Tool)
+		}
+	}
+	assert.Contains(t, textOf(c.call("object", nil)), `{"Big":9007199254740993,"game_errors":`)
+}
+
+func TestAWaitReportsItsProgress(t *testing.T) {
+	t.Parallel()
+	c := launched(t, "menu", obj{"clock": nil})
+	ctx, cancel := context.WithCancel(t.Context())
+	wait := &sdk.CallToolParams{Name: "godot_wait_for_signal", Arguments: obj{"selector": "name:Main", "signal_name": "started", "timeout_ms": 60000}}
+	wait.SetProgressToken("mine")
+	go c.session.CallTool(ctx, wait)
+	first, second := <-c.progress, <-c.progress
+	cancel()
+	assert.Equal(t, sdk.ProgressNotificationParams{ProgressToken: "mine", Total: 60, Message: "waiting"}, first)
+	assert.Greater(t, second.Progress, 0.1, "it is not sent for every frame")
+	assert.Eventually(t, func() bool { return c.eval("name:Main", "started.get_connections().size()") == 0.0 },
+		10*time.Second, 20*time.Millisecond, "a wait that is cancelled stops listening")
+}
+
+func TestASessionWithoutAClient(t *testing.T) {
+	t.Parallel()
+	instance, err := stagehand.Start(t.Context(), filepath.Join(fixtures, "menu"), stagehand.Headless())
+	require.NoError(t, err)
+	var session mcp.Session
+	session.Add(mcp.DefaultInstance, instance, false)
+	defer session.Close()
+	type arguments struct {
+		Node   mcp.Selector `json:"node,omitempty"`
+		Hidden chan int     `json:"-"`
+	}
+	count := mcp.OnGame(mcp.Operation{Tool: "count"}, func(_ *mcp.Call, g *stagehand.Game, a arguments) (any, error) {
+		return g.Find(string(a.Node)).Count(), nil
+	})
+	reply, err := session.Run(t.Context(), count, []byte(`{"node": "group:enemies"}`))
+	require.NoError(t, err)
+	assert.Equal(t, 2, reply.Data)
+	_, err = session.Run(t.Context(), count, []byte(`{"node": "name:"}`))
+	assert.ErrorContains(t, err, "node: bad selector")
 }
 
 func TestAFrozenGameBlocksNeitherStatusNorDisconnect(t *testing.T) {

@@ -47,30 +47,18 @@ type Session struct {
 // A game is an instance in a session.
 type game struct {
 	*stagehand.Instance
-	unsafe bool
-	// reported counts each of the game's errors as far as results have told of it.
-	reported map[stagehand.LogEntry]int
+	unsafe   bool
+	reported tally
 	// silent is true if the last call ran into its deadline.
 	silent atomic.Bool
-}
-
-// news returns up to n of the errors that no result has told of.
-func (found *game) news(g *stagehand.Game, n int) (fresh []stagehand.LogEntry) {
-	for _, raised := range g.Errors() {
-		key := raised
-		if key.Count = 0; found.reported[key] < raised.Count && len(fresh) < n {
-			found.reported[key], fresh = raised.Count, append(fresh, raised)
-		}
-	}
-	return fresh
 }
 
 // Add gives the session a game that the caller has started, and closes the one
 // that had this id. unsafe allows the operations that run code, if the game does too.
 func (s *Session) Add(id string, instance *stagehand.Instance, unsafe bool) {
-	added := &game{Instance: instance, unsafe: unsafe && instance.Info().Unsafe, reported: map[stagehand.LogEntry]int{}}
+	added := &game{Instance: instance, unsafe: unsafe && instance.Info().Unsafe, reported: tally{}}
 	if !instance.Info().Launched { // Its errors so far are not of this session's making.
-		_ = instance.Try(context.Background(), func(g *stagehand.Game) { added.news(g, math.MaxInt) })
+		_ = instance.Try(context.Background(), func(g *stagehand.Game) { added.reported.news(g.Errors(), math.MaxInt) })
 	}
 	s.mu.Lock()
 	old := s.games[id]

@@ -154,7 +154,7 @@ func waitForSignal(c *Call, a waitSignalArgs) (any, error) {
 	}); err != nil || missing != nil {
 		return nil, cmp.Or(err, missing)
 	}
-	defer c.Try(func(g *stagehand.Game) { g.StopWatch(watch) })
+	defer c.tidy(func(g *stagehand.Game) { g.StopWatch(watch) })
 	met, err := c.until(a.Timeout, func(g *stagehand.Game, d time.Duration) bool {
 		events = g.AwaitEvent(watch, d)
 		return len(events) > 0

@@ -124,7 +124,8 @@ func TestSetupChangesOnlyItsOwnLines(t *testing.T) {
 					assert.Equal(t, string(data), after[inAddon+name], name)
 				}
 				again := must(t, Setup, dir, false)
-				assert.False(t, again.Files || again.Settings || again.Before.Outdated)
+				assert.False(t, again.Files || again.Settings)
+				assert.Empty(t, append(again.Before.Missing, again.Before.Outdated...))
 				assert.Equal(t, after, contents(t, dir))
 				must(t, Undo, dir, false)
 				assert.Equal(t, before, contents(t, dir))

@@ -2,6 +2,7 @@ package addon
 
 import (
 	"go/version"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -12,8 +13,8 @@ type Status struct {
 	Version string
 	// Original is true for the addon of mrf/godot-stagehand.
 	Original bool
-	// Outdated is true if setup would write some file.
-	Outdated bool
+	// Missing and Outdated list the files that setup would add, and those that it would replace.
+	Missing, Outdated []string
 	// Edited lists the files that the user has changed since setup.
 	Edited []string
 	// Plugin and Autoload say what project.godot turns on.
@@ -50,9 +51,12 @@ func (p *project) status() Status {
 	if p.record != nil {
 		s.Edited = p.edited()
 	}
-	for name, data := range shipped() {
-		if want := digest(data); !p.holds(name, want) && !(slices.Contains(s.Edited, name) && p.record.Files[name] == want) {
-			s.Outdated = true
+	for _, name := range slices.Sorted(maps.Keys(shipped())) {
+		want := digest(shipped()[name])
+		if _, isThere := p.files[name]; !isThere {
+			s.Missing = append(s.Missing, name)
+		} else if !p.holds(name, want) && !(slices.Contains(s.Edited, name) && p.record.Files[name] == want) {
+			s.Outdated = append(s.Outdated, name)
 		}
 	}
 	return s

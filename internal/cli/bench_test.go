@@ -100,7 +100,7 @@ func BenchmarkLargeGame(b *testing.B) {
 		{"find_by_name", "godot_find_nodes", `{"selector": "name:N250_50"}`, 20},
 		{"find_by_text", "godot_find_nodes", `{"selector": "text:Go on"}`, 20},
 		{"click_by_text", "godot_click", `{"selector": "text:Go on"}`, 100},
-		{"tree", "godot_get_tree", `{}`, 500},
+		{"tree", "godot_get_tree", `{"max_nodes": 60000}`, 500},
 	} {
 		b.Run(tc.name, func(b *testing.B) {
 			for b.Loop() {

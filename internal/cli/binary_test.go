@@ -122,6 +122,8 @@ func TestCommandLines(t *testing.T) {
 		"__complete wait ":                 {0, "signal"},
 		"__complete input click --button ": {0, "middle"},
 		"serve extra":                      {2, "error: "},
+		"serve --tools every":              {2, "--tools must be one of game, "},
+		"serve --profile root":             {2, "--profile must be one of readonly, "},
 		"tre":                              {2, `did you mean "tree"?`},
 		"input":                            {2, "needs a subcommand"},
 		"input clik":                       {2, `did you mean "click"?`},

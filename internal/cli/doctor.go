@@ -224,16 +224,29 @@ func (d *doctor) checkAddon() (health, string) {
 		return healthy, "not installed, and launching needs none; to attach to a running game, " + setup
 	case s.IsNewer():
 		return brokenIf(d.attach), fmt.Sprintf("%s is newer than this program's %s: update godot-stagehand", s.Version, addon.Version())
-	case s.Outdated:
-		return brokenIf(d.attach), fmt.Sprintf("its files (%s) are not those of this program (%s): %s", s.Version, addon.Version(), setup)
+	case s.Version != addon.Version():
+		return brokenIf(d.attach), fmt.Sprintf("%s is older than this program's %s: %s", s.Version, addon.Version(), setup)
+	case len(s.Missing) > 0:
+		return brokenIf(d.attach), fmt.Sprintf("%s lacks %s: %s", addon.Folder, firstFew(s.Missing), setup)
+	case len(s.Outdated) > 0:
+		return brokenIf(d.attach), fmt.Sprintf("this program has another version of %s: %s", firstFew(s.Outdated), setup)
 	case !s.Autoload:
 		return brokenIf(d.attach), "project.godot lacks the StagehandServer autoload: " + setup
 	case !s.Plugin:
 		return doubtful, "its editor plugin is off, so there is no toolbar and an export may lack its scripts: " + setup
 	case len(s.Edited) > 0:
-		return doubtful, fmt.Sprintf("%s, with edits to %s: to replace them, %s with --force", s.Version, strings.Join(s.Edited, ", "), setup)
+		return doubtful, fmt.Sprintf("%s, with edits to %s: to replace them, %s with --force", s.Version, firstFew(s.Edited), setup)
 	}
 	return healthy, s.Version
+}
+
+// firstFew lists names, and only counts those that would not fit on a line.
+func firstFew(names []string) string {
+	const few = 5
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
 }
 
 func (d *doctor) checkPort(ctx context.Context) (health, string) {

@@ -45,6 +45,10 @@ func TestDoctorCommand(t *testing.T) {
 		require.NoError(t, addon.Install(dir))
 		return dir
 	}
+	incomplete := installed()
+	require.NoError(t, os.Remove(filepath.Join(incomplete, addon.Folder, "core/link.gd")))
+	foreign := with(installed(), addon.Folder+"/agent.gd", "")
+	require.NoError(t, os.Remove(filepath.Join(foreign, addon.Folder, ".setup.json")))
 	original := with(emptyGame(t, ""), addon.Folder+"/plugin.cfg", "[plugin]\nversion=\"0.5.2\"\n")
 	check := func(t *testing.T, want string, args ...string) {
 		out, _, err := runAlone(t, doctorCommand(), args...)
@@ -52,21 +56,24 @@ func TestDoctorCommand(t *testing.T) {
 		assert.Equal(t, strings.Contains(want, "FAIL"), err != nil, "%v\n%s", err, out)
 	}
 	for want, args := range map[string][]string{
-		`skip +project(.|\n)*ok +port .*Stagehand game`: {},
-		`ok +addon .*launching needs none`:              {emptyGame(t, "")},
-		`FAIL +addon .*not installed.*setup`:            {emptyGame(t, ""), "--attach"},
-		`warn +addon .*mrf/godot-stagehand.*setup`:      {original},
-		`FAIL +addon .*script is missing`:               {emptyGame(t, "[autoload]\nStagehandServer=\"*res://addons/stagehand/autoload/stagehand_server.gd\"\n")},
-		`warn +addon .*edits to agent.gd`:               {with(installed(), addon.Folder+"/agent.gd", "")},
-		`FAIL +addon .*newer.*update`:                   {with(installed(), addon.Folder+"/plugin.cfg", "[plugin]\nversion=\"1.0.0\"\n"), "--attach"},
-		`FAIL +engine .*names no Godot`:                 {"--godot-bin", filepath.Join(t.TempDir(), "none")},
-		`FAIL +project .*no project.godot`:              {t.TempDir()},
-		`FAIL +project .*gone.tscn does not exist`:      {emptyGame(t, "run/main_scene=\"res://gone.tscn\"\n")},
-		`FAIL +project .*--dotnet`:                      {with(emptyGame(t, ""), "game.csproj", "")},
-		`warn +project .*install 4.99`:                  {emptyGame(t, "config/features=PackedStringArray(\"4.99\")\n")},
-		`warn +port .*another program`:                  {"--port", other},
-		`FAIL +port .*another program`:                  {installed(), "--port", other, "--attach"},
-		`FAIL +port .*not a port`:                       {"--port", "70000"},
+		`skip +project(.|\n)*ok +port .*Stagehand game`:  {},
+		`ok +addon .*launching needs none`:               {emptyGame(t, "")},
+		`FAIL +addon .*not installed.*setup`:             {emptyGame(t, ""), "--attach"},
+		`warn +addon .*mrf/godot-stagehand.*setup`:       {original},
+		`FAIL +addon .*script is missing`:                {emptyGame(t, "[autoload]\nStagehandServer=\"*res://addons/stagehand/autoload/stagehand_server.gd\"\n")},
+		`warn +addon .*lacks core/link.gd: run`:          {incomplete},
+		`warn +addon .*another version of agent.gd: run`: {foreign},
+		`warn +addon .*0.0.1 is older`:                   {with(installed(), addon.Folder+"/plugin.cfg", "[plugin]\nversion=\"0.0.1\"\n")},
+		`warn +addon .*edits to agent.gd`:                {with(installed(), addon.Folder+"/agent.gd", "")},
+		`FAIL +addon .*newer.*update`:                    {with(installed(), addon.Folder+"/plugin.cfg", "[plugin]\nversion=\"1.0.0\"\n"), "--attach"},
+		`FAIL +engine .*names no Godot`:                  {"--godot-bin", filepath.Join(t.TempDir(), "none")},
+		`FAIL +project .*no project.godot`:               {t.TempDir()},
+		`FAIL +project .*gone.tscn does not exist`:       {emptyGame(t, "run/main_scene=\"res://gone.tscn\"\n")},
+		`FAIL +project .*--dotnet`:                       {with(emptyGame(t, ""), "game.csproj", "")},
+		`warn +project .*install 4.99`:                   {emptyGame(t, "config/features=PackedStringArray(\"4.99\")\n")},
+		`warn +port .*another program`:                   {"--port", other},
+		`FAIL +port .*another program`:                   {installed(), "--port", other, "--attach"},
+		`FAIL +port .*not a port`:                        {"--port", "70000"},
 	} {
 		t.Run(want, func(t *testing.T) { check(t, want, append(args, "--headless")...) })
 	}

@@ -52,7 +52,7 @@ func Of(t reflect.Type) (params []Param) {
 				p.Index = slices.Concat(field.Index, p.Index)
 				params = append(params, p)
 			}
-		} else if name := field.Tag.Get("json"); name != "" {
+		} else if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			params = append(params, ofField(name, field))
 		}
 	}

@@ -84,7 +84,7 @@ func Load(path string) (*Scenario, error) {
 
 func (s *Scenario) read(data []byte) error {
 	var whole json.RawMessage
-	if syntax := (*json.SyntaxError)(nil); errors.As(json.Unmarshal(data, &whole), &syntax) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &whole)); ok {
 		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
 	}
 	bound, err := param.Strict.Bind(whole, reflect.TypeFor[file]())

@@ -13,7 +13,9 @@ import (
 func Run(t *testing.T, glob string) {
 	t.Helper()
 	paths, err := filepath.Glob(glob)
-	if err != nil || len(paths) == 0 {
+	if err != nil {
+		t.Fatalf("scenario: %q: %v", glob, err)
+	} else if len(paths) == 0 {
 		t.Fatalf("scenario: no file matches %q", glob)
 	}
 	for _, path := range paths {

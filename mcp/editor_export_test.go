@@ -1,3 +1,0 @@
-package mcp
-
-var EditedScene, EditorLog = (*Session).editedScene, (*Session).editorLog
