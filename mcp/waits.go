@@ -86,12 +86,12 @@ func expired(s Selector, limit param.Milliseconds, format string, args ...any) e
 }
 
 func waitForNode(c *Call, a waitNodeArgs) (any, error) {
-	what, matched := stagehand.Inspection{}, 0
-	if a.State == "visible" {
-		what = stagehand.Inspection{Limit: 1, Accessibility: true}
+	pick, what, matched := (*stagehand.Locator).First, stagehand.Inspection{}, 0
+	if a.State == "visible" { // Only this has to look at every match, on every frame.
+		pick, what = (*stagehand.Locator).Likeliest, stagehand.Inspection{Limit: 1, Accessibility: true}
 	}
 	met, err := c.until(a.Timeout, func(g *stagehand.Game, d time.Duration) bool {
-		return a.Selector.all(g).Likeliest().Await(d, what, func(nodes []*stagehand.NodeInfo, matches int) bool {
+		return pick(a.Selector.all(g)).Await(d, what, func(nodes []*stagehand.NodeInfo, matches int) bool {
 			matched = matches
 			return (matches == 0) == (a.State == "removed") && (len(nodes) == 0 || !nodes[0].Accessibility.State["hidden"])
 		})
