@@ -4,5 +4,6 @@
 //
 // Everything comes from one table of operations, each a few lines over package
 // stagehand: the tools, the commands of godot-stagehand, the actions of a
-// scenario, and their reference. Add tools of your own with [OnGame].
+// scenario, and their reference. Add tools of your own with [OnGame], and set
+// what they may do with a [Session].
 package mcp

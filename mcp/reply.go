@@ -54,6 +54,7 @@ func orNothing[T any](result T, err error) (any, error) {
 	return result, nil
 }
 
+// merged adds the others to first, and returns it.
 func merged(first Fields, others ...Fields) Fields {
 	for _, other := range others {
 		maps.Copy(first, other)
@@ -61,6 +62,7 @@ func merged(first Fields, others ...Fields) Fields {
 	return first
 }
 
+// page returns a copy that is never nil, so JSON writes an empty one as [].
 func page[T any](all []T, offset, limit int) []T {
 	rest := all[min(offset, len(all)):]
 	return append([]T{}, rest[:min(limit, len(rest))]...)

@@ -58,7 +58,7 @@ func doctorCommand() *cobra.Command {
 	var d doctor
 	cmd := &cobra.Command{
 		Use:   "doctor [project]",
-		Short: "Check the engine, display, renderer, project, addon and port",
+		Short: "Check the engine, display, renderer, project, addon and port.",
 		Long: `Checks what Stagehand needs, and says what to do about anything that is missing.
 It fails if a needed thing is. The project is the working directory unless one
 is named, and is not changed.`,
@@ -68,10 +68,10 @@ is named, and is not changed.`,
 			return d.examine(cmd.Context(), cmd.OutOrStdout())
 		},
 	}
-	cmd.Flags().StringVar(&d.enginePath, "godot-bin", "", "the engine to check")
-	cmd.Flags().StringVar(&d.port, "port", "", "the port to check (default STAGEHAND_PORT, or else 26700)")
-	cmd.Flags().BoolVar(&d.headless, "headless", false, "do not require a display and a renderer")
-	cmd.Flags().BoolVar(&d.attach, "attach", false, "require the addon and the port, which attaching needs")
+	cmd.Flags().StringVar(&d.enginePath, "godot-bin", "", "The engine to check.")
+	cmd.Flags().StringVar(&d.port, "port", "", "The port to check. The default is STAGEHAND_PORT, or else 26700.")
+	cmd.Flags().BoolVar(&d.headless, "headless", false, "Do not require a display and a renderer.")
+	cmd.Flags().BoolVar(&d.attach, "attach", false, "Require the addon and the port, which attaching needs.")
 	return cmd
 }
 

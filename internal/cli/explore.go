@@ -103,8 +103,8 @@ func showExploration(cmd *cobra.Command) func(stagehand.Exploration) {
 
 // printFinding prints the test for a fault that Explore has found, and returns the rest of its failure.
 func printFinding(cmd *cobra.Command, err error, launch string) error {
-	var failed *stagehand.Error
-	if !errors.As(err, &failed) {
+	failed, ok := errors.AsType[*stagehand.Error](err)
+	if !ok {
 		return err
 	}
 	at := slices.IndexFunc(failed.Details, func(d stagehand.Detail) bool { return d.Label == "steps" })

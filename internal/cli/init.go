@@ -17,8 +17,8 @@ import (
 type testFlags struct{ dir, library string }
 
 func (f *testFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.dir, "dir", "", "the folder of the Go tests (default <project>/"+testgen.DefaultDir+")")
-	cmd.Flags().StringVar(&f.library, "library", "", "a checkout of Stagehand for a new go.mod to use, in place of a release")
+	cmd.Flags().StringVar(&f.dir, "dir", "", "The folder of the Go tests. The default is <project>/"+testgen.DefaultDir+".")
+	cmd.Flags().StringVar(&f.library, "library", "", "A checkout of Stagehand for a new go.mod to use, in place of a release.")
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return nil, cobra.ShellCompDirectiveFilterDirs
 	}
@@ -46,7 +46,7 @@ func initCommand() *cobra.Command {
 	var flags testFlags
 	cmd := &cobra.Command{
 		Use:   "init <project>",
-		Short: "Write a go.mod and a first passing test for a project",
+		Short: "Write a go.mod and a first passing test for a project.",
 		Long: `Starts the game, and writes a Go test of its first screen with all that "go test"
 needs. It replaces nothing, so it can be run again.`,
 		Args: cobra.ExactArgs(1),

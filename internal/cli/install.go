@@ -20,7 +20,7 @@ func installCommand() *cobra.Command {
 	var build release.Build
 	cmd := &cobra.Command{
 		Use:   "install [version]",
-		Short: "Download an official Godot release into the user cache",
+		Short: "Download an official Godot release into the user cache.",
 		Long: `Downloads Godot (` + release.Tested + ` unless a version is named), verifies its SHA-512
 checksum and unpacks it in Stagehand's cache. From then on Stagehand prefers it
 to an engine on PATH. GODOT_BIN still comes first.`,
@@ -31,8 +31,8 @@ to an engine on PATH. GODOT_BIN still comes first.`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{release.Tested}, cobra.ShellCompDirectiveNoFileComp),
 		RunE:              func(cmd *cobra.Command, _ []string) error { return installEngine(cmd, build, mirror) },
 	}
-	cmd.Flags().BoolVar(&dotnet, "dotnet", false, "take the .NET build, which C# projects need")
-	cmd.Flags().StringVar(&mirror, "mirror", release.Official, "the `URL` below which each release has a folder")
+	cmd.Flags().BoolVar(&dotnet, "dotnet", false, "Take the .NET build, which C# projects need.")
+	cmd.Flags().StringVar(&mirror, "mirror", release.Official, "The `URL` below which each release has a folder.")
 	return cmd
 }
 

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/godot-stagehand/godot-stagehand/internal/gametest"
 )
 
 // The bug is that the count goes down.
@@ -28,10 +25,7 @@ func TestAnAgentBuildsPlaysAndFixesAGame(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "project.godot"), []byte("config_version=5\n"), 0o666))
-	server := exec.Command(gametest.Binary(t), "serve", "--tools", "all", "--audit-log", filepath.Join(t.TempDir(), "audit.jsonl"))
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
-	require.NoError(t, err)
-	defer session.Close()
+	session, _ := served(t, "--tools", "all", "--audit-log", filepath.Join(t.TempDir(), "audit.jsonl"))
 	call := func(tool string, arguments obj) (text string, failed bool) {
 		arguments["project_path"] = dir
 		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})

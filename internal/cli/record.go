@@ -30,7 +30,7 @@ func recordCommand() *cobra.Command {
 	var f recordFlags
 	cmd := &cobra.Command{
 		Use:   "record <project> [-- <the game's arguments>]",
-		Short: "Play a game yourself, and get a Go test that does the same",
+		Short: "Play a game yourself, and get a Go test that does the same.",
 		Long: `Opens the game for you to play, without sound and with empty saves. In its window:
 
   F8   checks the node under the pointer
@@ -60,15 +60,15 @@ what you saw, it replays your input exactly.`,
 	}
 	f.addTo(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.name, "name", "", "the test's name, such as FirstRound (default Play, then Play2 and so on)")
-	flags.BoolVar(&f.force, "force", false, "replace the test of that name, and its recording")
-	flags.BoolVar(&f.exact, "exact", false, "write a test that replays the input and compares the game's state on every frame")
-	flags.StringVar(&f.from, "from", "", "write the test from this recording, without playing")
-	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the state that matches this path:property, where * is any text")
-	flags.Int64Var(&f.seed, "seed", 1, "the seed of the game's random numbers")
-	flags.StringVar(&f.scene, "scene", "", "start on this scene")
-	flags.StringVar(&f.size, "size", "", "the size of the window, such as 1280x720")
-	flags.StringVar(&f.locale, "locale", "", "the player's language (default en)")
+	flags.StringVar(&f.name, "name", "", "The test's name, such as FirstRound. The default is Play, then Play2 and so on.")
+	flags.BoolVar(&f.force, "force", false, "Replace the test of that name, and its recording.")
+	flags.BoolVar(&f.exact, "exact", false, "Write a test that replays the input and compares the game's state on every frame.")
+	flags.StringVar(&f.from, "from", "", "Write the test from this recording, without playing.")
+	flags.StringArrayVar(&f.ignore, "ignore", nil, "Leave out the state that matches this path:property, where * is any text.")
+	flags.Int64Var(&f.seed, "seed", 1, "The seed of the game's random numbers.")
+	flags.StringVar(&f.scene, "scene", "", "Start on this scene.")
+	flags.StringVar(&f.size, "size", "", "The size of the window, such as 1280x720.")
+	flags.StringVar(&f.locale, "locale", "", "The player's language. The default is en.")
 	for _, name := range []string{"seed", "scene", "size", "locale"} {
 		cmd.MarkFlagsMutuallyExclusive("from", name)
 	}

@@ -16,7 +16,7 @@ func setupCommand() *cobra.Command {
 	var force, undo bool
 	cmd := &cobra.Command{
 		Use:   "setup <project>",
-		Short: "Install the addon, for attaching to a game that is already running",
+		Short: "Install the addon, for attaching to a game that is already running.",
 		Long: `Copies the addon into a Godot project, enables its editor plugin and adds the
 StagehandServer autoload. Run it again to upgrade. A game that Stagehand
 launches from its project needs no addon.`,
@@ -36,8 +36,8 @@ launches from its project needs no addon.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "also replace edited files (they are backed up), a newer addon, or another StagehandServer autoload")
-	cmd.Flags().BoolVar(&undo, "undo", false, "take back what setup did")
+	cmd.Flags().BoolVar(&force, "force", false, "Also replace edited files (they are backed up), a newer addon, or another StagehandServer autoload.")
+	cmd.Flags().BoolVar(&undo, "undo", false, "Take back what setup did.")
 	return cmd
 }
 

@@ -25,7 +25,7 @@ type Client struct {
 	Allows func(*url.URL) bool
 }
 
-// checkTransport refuses plain HTTP, over which the checksums could be forged along with the archive.
+// checkTransport refuses plain HTTP, over which a checksum could be forged along with its file.
 func checkTransport(u *url.URL) error {
 	if u.Scheme == "https" || u.Scheme == "http" && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()) {
 		return nil

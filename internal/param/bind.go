@@ -3,7 +3,6 @@ package param
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -116,8 +115,8 @@ func (r Rules) checkNames(given map[string]json.RawMessage, params []Param) erro
 		if name != "" && slices.Contains(known, name) {
 			continue
 		}
-		if hint := suggest.Hint(name, missing); r.Exact || name != r.Harmless && strings.HasPrefix(hint, "did you mean") {
-			return errors.New(strings.TrimSuffix(fmt.Sprintf("unknown field %q; %s", name, hint), "; "))
+		if hint := suggest.Suffix(name, missing); r.Exact || name != r.Harmless && strings.Contains(hint, "did you mean") {
+			return fmt.Errorf("unknown field %q%s", name, hint)
 		}
 	}
 	return nil

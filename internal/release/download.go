@@ -11,9 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/download"
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
@@ -36,14 +33,11 @@ func (b Build) Install(ctx context.Context, source string, progress func(size in
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+	unlock, err := files.Lock(ctx, filepath.Join(filepath.Dir(dir), ".lock"))
+	if err != nil {
 		return "", err
 	}
-	lock := flock.New(filepath.Join(filepath.Dir(dir), ".lock"))
-	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return "", err
-	}
+	defer unlock()
 	if program := b.programIn(dir); program != "" {
 		return program, nil
 	}
