@@ -176,7 +176,7 @@ func (c *gameCopy) judge(g *Game, from int, outcome *explore.Outcome) {
 		}
 		o.check(ErrInternal, variant.Into(seen.Value, &outcome.Reached))
 		for i, index := range c.kept {
-			seen := o.ask("invariants.report", args{"index": index, "stop": false})
+			seen := o.ask("invariants.report", args{"index": index})
 			c.x.matched[i] = c.x.matched[i] || seen.Code != "not_found"
 			if failed := invariantFailure(seen, c.x.invariants[i].expression); failed != nil && failed.Kind != ErrAssertion {
 				o.fail(failed)

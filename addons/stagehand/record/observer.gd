@@ -116,19 +116,18 @@ func _look(is_checkpoint: bool) -> void:
 		_checkpoint()
 	else:
 		for subject: Subject in _active:
-			subject.look()
+			subject.reader.look(subject)
 		_look_at_quiet()
 	digest = (Subject.digest >> 16) & 0xffff
 
 
 func _look_at_quiet() -> void:
-	var woke := false
+	Subject.has_woken = false
 	_turn = _turn + QUIET_PER_FRAME if _turn + QUIET_PER_FRAME < _quiet.size() else 0
 	for subject: Subject in _quiet if _quiet.size() <= QUIET_PER_FRAME else _quiet.slice(_turn, _turn + QUIET_PER_FRAME):
-		if subject.look():
-			_active.append(subject)
-			woke = true
-	if woke:
+		subject.reader.look(subject)
+	if Subject.has_woken:
+		_active.append_array(_quiet.filter(func(subject: Subject) -> bool: return subject.is_active))
 		_quiet = _quiet.filter(func(subject: Subject) -> bool: return not subject.is_active)
 
 
@@ -152,7 +151,7 @@ func _on_added(node: Node) -> void:
 func _on_removed(node: Node) -> void:
 	var subject: Subject = _subjects.get(node)
 	if subject:
-		subject.node = null
+		subject.leave()
 		_subjects.erase(node)
 		_by_key.erase(subject.key)
 		_removed[subject.key] = true
@@ -187,8 +186,8 @@ func _follow(node: Node) -> void:
 	_by_key[key] = subject
 	var noted := { "is": node.get_class() }
 	notes[key] = noted
-	subject.look_first()
-	subject.look_deep()
+	subject.reader.look_first(subject)
+	subject.reader.look_deep(subject)
 	for i: int in subject.names.size():
 		if Readers.is_usual(node, subject.names[i], subject.values[i], subject.noted[i]):
 			noted.erase(subject.names[i])

@@ -27,33 +27,35 @@ const SELDOM := {
 const USUAL := {
 	"visible": [true], "modulate": [Color.WHITE], "scale": [Vector2.ONE, Vector3.ONE], "zoom": [Vector2.ONE], "visible_characters": [-1],
 }
-const SOURCE := """extends "{base}"
+## A reader calls its subject's "changed" for each plain value, at first and when it has changed, and
+## "note" for each container and object. It names no other script, which would take six times as long to compile.
+const SOURCE := """extends RefCounted
 var it: {type}
 {fields}
-func look_first() -> void:
+func look_first(subject: RefCounted) -> void:
 	var now: Variant
 {first}
-func look() -> bool:
-	if not node: return false
+func look(subject: RefCounted) -> void:
+	if not it: return
 	var now: Variant
-{look}	return is_active
-func look_deep() -> void:
+{look}
+func look_deep(subject: RefCounted) -> void:
 	var now: Variant
 {deep}"""
-const READ_VARIABLE := "\tnow = {read}\n\tif typeof(now) < TYPE_RID and not is_same(now, was{i}): was{i} = now; changed({i}, now)\n"
+const READ_VARIABLE := "\tnow = {read}\n\tif typeof(now) < TYPE_RID and not is_same(now, was{i}): was{i} = now; subject.changed({i}, now)\n"
 ## What each kind of property adds to the parts of the source. None of it holds on to an
 ## object, which would change when the game frees it.
 const FORMS := {
 	"engine": {
-		"fields": "var was{i}: {type}\n", "first": "\twas{i} = {read}; changed({i}, was{i})\n",
-		"look": "\tif {read} != was{i}: was{i} = {read}; changed({i}, was{i})\n",
+		"fields": "var was{i}: {type}\n", "first": "\twas{i} = {read}; subject.changed({i}, was{i})\n",
+		"look": "\tif {read} != was{i}: was{i} = {read}; subject.changed({i}, was{i})\n",
 	},
-	"seldom": { "fields": "var was{i} := -1\n", "deep": "\tif hash({read}) != was{i}: was{i} = hash({read}); note({i}, {read})\n" },
+	"seldom": { "fields": "var was{i} := -1\n", "deep": "\tif hash({read}) != was{i}: was{i} = hash({read}); subject.note({i}, {read})\n" },
 	"plain": { "fields": "var was{i}: Variant = Callable()\n", "first": READ_VARIABLE, "look": READ_VARIABLE },
-	"deep": { "deep": "\tnote({i}, {read})\n" },
+	"deep": { "deep": "\tsubject.note({i}, {read})\n" },
 	"untyped": {
 		"fields": "var was{i}: Variant = Callable()\n", "first": READ_VARIABLE, "look": READ_VARIABLE,
-		"deep": "\tnow = {read}\n\tif typeof(now) >= TYPE_RID: was{i} = Callable(); note({i}, now)\n",
+		"deep": "\tnow = {read}\n\tif typeof(now) >= TYPE_RID: was{i} = Callable(); subject.note({i}, now)\n",
 	},
 }
 
@@ -67,9 +69,10 @@ static func subject_for(node: Node, key: String, is_ignored: Callable) -> Subjec
 	if is_ignored.is_valid():
 		var left_out: Array = reader.names.filter(is_ignored)
 		reader = _reader(node, kind + left_out, left_out)
-	var subject: Subject = reader.script.new()
+	var subject := Subject.new()
 	subject.begin(node, key, reader.names)
-	subject.set(&"it", node)
+	subject.reader = reader.script.new()
+	subject.reader.it = node
 	return subject
 
 
@@ -108,7 +111,6 @@ static func _reader(node: Node, kind: Array, left_out: Array) -> Dictionary:
 		var type := "Variant" if form != "engine" or "(" in read else type_string(typeof(node.get(name)))
 		for part: String in FORMS[form]:
 			parts[part] += FORMS[form][part].format({ "i": i, "type": type, "read": read })
-	parts.base = (Subject as Script).resource_path.c_escape()
 	parts.type = node.get_class() if ClassDB.can_instantiate(node.get_class()) else "Node"
 	var script := GDScript.new()
 	script.source_code = SOURCE.format(parts)

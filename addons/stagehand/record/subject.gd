@@ -1,5 +1,5 @@
 extends RefCounted
-## One node whose state is followed. A subclass that readers.gd writes finds what has changed.
+## One node whose state is followed. Its reader finds what has changed.
 
 const Texts := preload("texts.gd")
 
@@ -10,12 +10,15 @@ const EXACT_TYPES := 1 << TYPE_NIL | 1 << TYPE_BOOL | 1 << TYPE_INT | 1 << TYPE_
 
 ## What has been noted on this frame: for each node's key, its properties as text.
 static var notes := {}
-## The sum of this frame's changes.
+## The sum of this frame's changes, and whether a subject has become active with them.
 static var digest := 0
+static var has_woken := false
 static var frame := 0
 
 ## Null once the node has left the tree.
 var node: Node
+## See readers.gd.
+var reader: RefCounted
 var key := ""
 var names: Array
 ## For each property: its value, the text last noted, and the text before that.
@@ -41,19 +44,9 @@ func begin(followed: Node, path: String, properties: Array) -> void:
 	allowance.fill(NOTED_CHANGES)
 
 
-## Calls [method changed] for each plain value.
-func look_first() -> void:
-	pass
-
-
-## Calls [method changed] for each plain value that has, and returns [member is_active].
-func look() -> bool:
-	return false
-
-
-## Calls [method note] for each container and object.
-func look_deep() -> void:
-	pass
+func leave() -> void:
+	node = null
+	reader.it = null
 
 
 func changed(i: int, value: Variant) -> void:
@@ -66,7 +59,9 @@ func changed(i: int, value: Variant) -> void:
 		value = text
 	digest += hash(value) * (_salt + i * 2 | 1)
 	changed_on[i] = frame + 1
-	is_active = true
+	if not is_active:
+		is_active = true
+		has_woken = true
 	if allowance[i] > 0:
 		allowance[i] = allowance[i] - 1 if is_exact else 0
 		note(i, values[i])
@@ -82,11 +77,11 @@ func note(i: int, value: Variant) -> void:
 
 ## Notes all that has not been.
 func checkpoint() -> void:
-	look()
+	reader.look(self)
 	for i: int in allowance.size() if is_active else 0:
 		if allowance[i] == 0:
 			note(i, values[i])
 		# What is changing now will go on doing so.
 		if allowance[i] > 0 or changed_on[i] <= frame:
 			allowance[i] = NOTED_CHANGES
-	look_deep()
+	reader.look_deep(self)

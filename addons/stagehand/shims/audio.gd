@@ -24,6 +24,7 @@ class Voice:
 	## Where in the stream it began, and how long it has played, in seconds.
 	var from := 0.0
 	var played := 0.0
+	var is_mixed := false
 
 
 static func start() -> void:
@@ -55,7 +56,7 @@ static func get_time_to_next_mix() -> float:
 static func _advance() -> void:
 	var before := _voices
 	_voices = {}
-	var ended: Array[Node] = []
+	var ended := []
 	for player: Node in Census.sounds:
 		if not player.has_stream_playback():
 			continue
@@ -64,12 +65,15 @@ static func _advance() -> void:
 		if voices.is_empty() or voices[-1].playback_id != id:
 			voices.append(Voice.new())
 			voices[-1].playback_id = id
+			voices[-1].is_mixed = _is_mixed(player)
 			voices = voices.slice(-player.max_polyphony)
 		voices[-1].from = player.get_playback_position()
 		if not player.stream_paused and player.can_process() and _play(player, voices):
 			ended.append(player)
 		_voices[player] = voices
-	for player: Node in ended.filter(is_instance_valid):
+	for player: Variant in ended:
+		if not is_instance_valid(player):
+			continue
 		if _voices[player].is_empty():
 			_voices.erase(player)
 			player.stop()
@@ -79,7 +83,7 @@ static func _advance() -> void:
 ## Lets a frame of each voice play, and returns whether one of them ended.
 static func _play(player: Node, voices: Array) -> bool:
 	var count := voices.size()
-	if _is_mixed(player):
+	if voices[-1].is_mixed:
 		var playback: AudioStreamPlayback = player.get_stream_playback()
 		AudioServer.lock()
 		playback.call(&"mix_audio", player.pitch_scale * playback_speed_scale / STANDSTILL, roundi(AudioServer.get_mix_rate() / Clock.FRAME_RATE))
@@ -88,11 +92,12 @@ static func _play(player: Node, voices: Array) -> bool:
 			voices.clear()
 		return voices.size() < count
 	var length: float = player.stream.get_length()
-	var loop := _loop_of(player.stream)
 	for voice: Voice in voices.duplicate():
 		voice.played += player.pitch_scale * playback_speed_scale / Clock.FRAME_RATE
-		if length > 0.0 and loop.y <= loop.x and voice.from + voice.played >= length - 1e-6:
-			voices.erase(voice)
+		if length > 0.0 and voice.from + voice.played >= length - 1e-6:
+			var loop := _loop_of(player.stream)
+			if loop.y <= loop.x:
+				voices.erase(voice)
 	return voices.size() < count
 
 
