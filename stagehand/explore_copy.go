@@ -52,6 +52,9 @@ func (x *explorer) startCopies(ctx context.Context) *copies {
 func (c *copies) supply() {
 	for c.ctx.Err() == nil {
 		next := c.launch()
+		if next.failed == nil {
+			next.failed = next.prepare()
+		}
 		select {
 		case c.ready <- next:
 		case <-c.ctx.Done():
@@ -97,7 +100,10 @@ func (c *copies) next() (_ explore.Game, outcome explore.Outcome, err error) {
 	case <-c.ctx.Done():
 		return nil, outcome, caused(ErrCanceled, context.Cause(c.ctx))
 	}
-	if err = game.begin(); err == nil {
+	if game.failed != nil {
+		err = game.failed
+	} else {
+		game.in.config.timeout, game.in.config.hangTimeout = gametime.Rounded(stepPatience), c.x.hangTimeout
 		outcome, err = game.after(func(*Game) {})
 	}
 	if err != nil {
@@ -106,10 +112,7 @@ func (c *copies) next() (_ explore.Game, outcome explore.Outcome, err error) {
 	return game, outcome, err
 }
 
-func (c *gameCopy) begin() error {
-	if c.failed != nil {
-		return c.failed
-	}
+func (c *gameCopy) prepare() *Error {
 	err := c.in.Try(c.ctx, func(g *Game) {
 		g.do("Explore()", func(o *op) { o.must("explore.prepare", c.x.rules) })
 		for _, invariant := range c.x.invariants {
@@ -117,7 +120,6 @@ func (c *gameCopy) begin() error {
 			g.do("Explore()", func(o *op) { c.kept = append(c.kept, o.startInvariant(subject, invariant.expression)) })
 		}
 	})
-	c.in.config.timeout, c.in.config.hangTimeout = gametime.Rounded(stepPatience), c.x.hangTimeout
 	if failed, _ := err.(*Error); failed != nil {
 		return cmp.Or(badInvariant(failed), failed)
 	}

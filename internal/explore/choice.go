@@ -113,6 +113,9 @@ func (s *Search) choose(screen Screen, here *place, last choice, landed, wasNew 
 	case stayed && (last.step.Verb == Click || last.step.Verb == Action && last.step.Frames == 0) && (wasNew || s.random.IntN(10) == 0):
 		// Only doing a thing over and over reaches its limit.
 		next, repeats = last.move, 3+s.random.IntN(8)
+	case stayed && last.step.isOnControl() && here.untried == 0 && s.random.IntN(8) == 0:
+		// The next click would cut short what this one has begun, and a wait costs no more than a click.
+		next = Step{Verb: Wait}.moveID()
 	case s.random.IntN(5) > 0:
 		for urgency = mostUrgent; urgency > 0 && !slices.ContainsFunc(moves, func(m move) bool { return here.urgencyOf(m) == urgency }); urgency-- {
 			if next = here.toward(urgency); next != "" {

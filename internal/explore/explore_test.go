@@ -67,6 +67,43 @@ func TestASearchGoesDeepAndItsStepsShrink(t *testing.T) {
 	}
 }
 
+// A form has thirty fields, and is saved when it has been left alone for a while. Saving fails after one of them.
+type form struct {
+	last string
+}
+
+func (f *form) Close() {}
+
+func (f *form) Look() (screen Screen, _ error) {
+	for i := range 30 {
+		screen.Controls = append(screen.Controls, Control{Path: fmt.Sprint(i), Selector: fmt.Sprint(i), Use: "slide", Values: []float64{0, 1, 2}})
+	}
+	return screen, nil
+}
+
+func (f *form) Play(step Step) (Outcome, error) {
+	outcome := Outcome{Frames: 3 + step.Frames}
+	if step.Verb != Wait {
+		f.last = step.Target
+	} else if f.last == "17" && step.Frames >= 30 {
+		outcome.Fault = &Fault{Key: "save"}
+	}
+	return outcome, nil
+}
+
+func TestASearchLeavesAFullScreenAloneNowAndThen(t *testing.T) {
+	found := 0
+	for seed := range int64(20) {
+		start := func() (Game, Outcome, error) { return &form{}, Outcome{}, nil }
+		finding, err := (&Search{Start: start, Seed: seed, Budget: 300 * gametime.FrameRate, Progress: func() {}}).Run()
+		require.NoError(t, err)
+		if finding != nil {
+			found++
+		}
+	}
+	assert.Equal(t, 20, found)
+}
+
 // A fuse burns for 1000 frames, whatever is pressed. Early on, "other" is another fault, and Enter must not be pressed.
 type fuse struct{ frames int }
 

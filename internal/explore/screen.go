@@ -37,6 +37,9 @@ type move struct {
 	ways []Step
 }
 
+// moveID names the move of a wait, an action or a key.
+func (s Step) moveID() string { return fmt.Sprint(s.Verb, " ", s.Target) }
+
 // None of these can name a folder or a host's address, in case a game takes it for one.
 var awkwardTexts = []string{"Ada", "", "-1", "0", " ", "1.5x", "99999999999999999999", `%s{0}[b]"'(`, "é日本😀", strings.Repeat("W", 100)}
 
@@ -61,7 +64,7 @@ func (s Screen) key() string {
 func (s Screen) moves() []move {
 	var moves []move
 	timed := func(step Step, lengths []int) {
-		m := move{id: fmt.Sprint(step.Verb, " ", step.Target)}
+		m := move{id: step.moveID()}
 		for _, step.Frames = range lengths {
 			m.ways = append(m.ways, step)
 		}
