@@ -140,6 +140,8 @@ func TestLocatorsFollowEveryKindOfChange(t *testing.T) {
 		{"$Back2.reparent($Field)", []string{"Back1", "Load", "Back2"}},
 		{"remove_child($Field)", []string{"Back1", "Load"}},
 		{"add_child($Load.duplicate(), true)", []string{"Back1", "Load", "Load2"}},
+		{`(func(n): n.name = "Sign"; n.text = "Back"; add_child(n); move_child(n, 0)).call(Label3D.new())`, []string{"Sign", "Back1", "Load", "Load2"}},
+		{`(func(s): s.source_code = "extends Node\nvar text = 'Back'"; s.reload(); add_child(s.new(), true)).call(GDScript.new())`, []string{"Sign", "Back1", "Load", "Load2", "Node"}},
 	} {
 		game.Find("name:Menu").Eval(tc.change)
 		assert.Equal(t, tc.want, names(backs), tc.change)

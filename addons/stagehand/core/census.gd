@@ -1,5 +1,5 @@
 extends RefCounted
-## Keeps track of the nodes that need the agent's care on every frame.
+## Keeps track of the nodes that need the agent's care on every frame, or that a search would take long to list.
 
 const Loader := preload("loader.gd")
 
@@ -9,20 +9,33 @@ static var particles := {}
 static var viewports := {}
 static var probes := {}
 static var sounds := {}
+## The nodes below the root that may have a text: by their class, or by a script that they came with.
+static var readable := {}
 ## True once the game has had a node that depends on drawing.
 static var has_drawn := false
 static var _has_sound := false
 static var _lists := {}
+static var _is_readable := {}
 
 
 static func start(tree: SceneTree) -> void:
 	tree.node_added.connect(_on_node_added)
+	tree.node_removed.connect(_on_node_removed)
+
+
+static func _on_node_removed(node: Node) -> void:
+	readable.erase(node)
 
 
 static func _on_node_added(node: Node) -> void:
 	var type := node.get_class()
 	if not _lists.has(type):
 		_lists[type] = _list_for(node)
+	var is_scripted: bool = node.get_script() != null
+	if not (is_scripted or _is_readable.has(type)):
+		_is_readable[type] = node is Control or &"text" in node or &"title" in node
+	if (is_scripted or _is_readable[type]) and node.get_parent():
+		readable[node] = true
 	var list: Variant = _lists[type]
 	if list is Dictionary:
 		if is_same(list, sounds) and not _has_sound and Loader.config.lockstep:

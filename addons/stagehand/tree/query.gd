@@ -2,6 +2,7 @@ extends RefCounted
 ## Finds the targets of a locator. Go sends it as a list of parsed parts.
 
 const Loader := preload("../core/loader.gd")
+const Census := preload("../core/census.gd")
 const Coercion := preload("../core/coercion.gd")
 const Index := preload("index.gd")
 const Sieve := preload("sieve.gd")
@@ -134,16 +135,21 @@ static func _search(scope: Node, part: Dictionary) -> Array:
 			var named := below(scope, "", value.get_slice("/", 0)).filter(func(n: Node) -> bool: return n.unique_name_in_owner)
 			var rest := NodePath("." + value.trim_prefix(value.get_slice("/", 0)))
 			return named.map(func(n: Node) -> Node: return n.get_node_or_null(rest)).filter(is_instance_valid)
-		"text", "exact", "role":
-			var nodes := below(scope) if part.kind == "role" else _with_text(scope)
-			if part.kind != "role" and part.match == "literal" and value.get_slice(" ", 0):
+		"text", "exact":
+			var nodes := _with_text(scope)
+			if part.match == "literal" and value.get_slice(" ", 0):
 				nodes = _sieve.sift(nodes, value.get_slice(" ", 0))
-			if part.kind != "role":
-				nodes = Index.sorted(nodes) # Checking the order of all texts costs more than reading them.
+			# Putting all texts in order costs more than reading them.
+			nodes = Index.sorted(nodes.filter(func(node: Node) -> bool: return _has_items(node) or _matches(node, part)))
+			return _with_items(scope, nodes, part) if _has_items(scope) or nodes.any(_has_items) else nodes
+		"role":
 			if _has_items(scope) or Index.list([scope, &"items"], _list_widgets.bind(scope), _has_items):
-				nodes = _items().mingle(scope, nodes)
-			return nodes.filter(_matches.bind(part))
+				return _with_items(scope, below(scope), part)
 	return below(scope).filter(_matches.bind(part))
+
+
+static func _with_items(scope: Node, nodes: Array, part: Dictionary) -> Array:
+	return _items().mingle(scope, nodes).filter(_matches.bind(part))
 
 
 static func _matches(target: Object, part: Dictionary) -> bool:
@@ -207,11 +213,11 @@ static func _with_text(scope: Node) -> Array:
 	return Index.list([scope, &"text"], _list_texts.bind(scope), _has_text, false)
 
 
-## Asking each node costs twice as much as asking once for each class.
+## They are in no order. Asking each node costs twice as much as asking once for each class.
 static func _list_texts(scope: Node) -> Array:
 	var textless := _textless
 	var found := []
-	for node: Node in below(scope):
+	for node: Node in Census.readable if scope == root else below(scope):
 		if textless.has(node.get_class()) and not node.get_script():
 			continue
 		if node is Label or _has_text(node):
