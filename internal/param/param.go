@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -44,8 +45,19 @@ type Param struct {
 	keepsEmpty bool
 }
 
-// Of lists the arguments that a struct's tags describe.
-func Of(t reflect.Type) (params []Param) {
+// known holds the result of [Of] for each type, as every call needs it.
+var known sync.Map
+
+// Of lists the arguments that a struct's tags describe. The caller must not change the list.
+func Of(t reflect.Type) []Param {
+	params, ok := known.Load(t)
+	if !ok {
+		params, _ = known.LoadOrStore(t, read(t))
+	}
+	return params.([]Param)
+}
+
+func read(t reflect.Type) (params []Param) {
 	for _, field := range reflect.VisibleFields(t) {
 		if _, inline := field.Tag.Lookup("inline"); inline {
 			for _, p := range Of(field.Type) {
