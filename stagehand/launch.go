@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/bridge"
 	"github.com/godot-stagehand/godot-stagehand/internal/projectfs"
 )
 
@@ -134,6 +135,7 @@ func (in *Instance) launch(ctx context.Context, userData string) *Error {
 		}
 		defer release()
 	}
+	bridge.Imported(ctx)
 	in.home.Shared = in.config.shared
 	in.project, in.userDir = project, in.home.UserDir(project)
 	if userData != "" {

@@ -5,8 +5,6 @@ package launcher
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"net"
 	"os"
@@ -15,7 +13,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/godot-stagehand/godot-stagehand/godotproc"
+	"github.com/godot-stagehand/godot-stagehand/internal/bridge"
 	"github.com/godot-stagehand/godot-stagehand/internal/failure"
 	"github.com/godot-stagehand/godot-stagehand/internal/param"
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
@@ -61,15 +59,9 @@ func (s Settings) Start(ctx context.Context, project string, opts ...stagehand.O
 	if s.Seed != nil {
 		opts = append(opts, stagehand.Seed(*s.Seed))
 	}
-	var instance *stagehand.Instance
-	err := within(ctx, s.ImportTimeout, "import_timeout_ms", func(ctx context.Context) error { return s.importProject(ctx, project) })
-	if err == nil {
-		err = within(ctx, s.Timeout, "timeout_ms", func(ctx context.Context) (err error) {
-			instance, err = stagehand.Start(ctx, project, opts...)
-			return err
-		})
-	}
-	if err != nil {
+	limit := newLimit(ctx, s.ImportTimeout, "import_timeout_ms")
+	instance, err := stagehand.Start(bridge.OnImported(limit, func() { limit.restart(s.Timeout, "timeout_ms") }), project, opts...)
+	if err = limit.end(err); err != nil {
 		return nil, warnings, failure.Classify(ctx, err, "launch", nil)
 	}
 	return instance, warnings, nil
@@ -95,40 +87,12 @@ func HasDesktop() bool {
 	return runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
-// importProject gives the import a time limit of its own. The launch reports any other failure.
-func (s Settings) importProject(ctx context.Context, dir string) error {
-	project, unopened := godotproc.OpenProject(dir)
-	engine, unfound := godotproc.FindEngine(ctx, s.Engine)
-	if unopened != nil || unfound != nil {
-		return nil
-	}
-	release, err := engine.Import(ctx, project)
-	if err != nil {
-		return &stagehand.Error{Kind: stagehand.ErrLaunch, Reason: err.Error()}
-	}
-	release()
-	return nil
-}
-
-// within makes running out of time a failure to launch, and not a timeout of the whole call.
-func within(ctx context.Context, limit param.Milliseconds, name string, start func(context.Context) error) error {
-	bounded, cancel := context.WithTimeout(ctx, limit.Duration())
-	defer cancel()
-	err := start(bounded)
-	if err != nil && ctx.Err() == nil && errors.Is(bounded.Err(), context.DeadlineExceeded) {
-		return failure.Connection.Errorf("the game was not ready within its %s of %d: %w", name, limit, err)
-	}
-	return err
-}
-
 // Connect attaches to a running game, with the settings that operations expect.
-// A limit of zero leaves the time to ctx.
-func Connect(ctx context.Context, host string, port int, token string, limit param.Milliseconds, opts ...stagehand.Option) (instance *stagehand.Instance, err error) {
-	err = within(ctx, cmp.Or(limit, math.MaxInt32), "timeout_ms", func(ctx context.Context) error {
-		instance, err = stagehand.Connect(ctx, net.JoinHostPort(host, fmt.Sprint(port)), token, append(opts, stagehand.Timeout(Patience))...)
-		return err
-	})
-	if err != nil && ctx.Err() == nil {
+// A timeout of zero leaves the time to ctx.
+func Connect(ctx context.Context, host string, port int, token string, timeout param.Milliseconds, opts ...stagehand.Option) (*stagehand.Instance, error) {
+	limit := newLimit(ctx, cmp.Or(timeout, math.MaxInt32), "timeout_ms")
+	instance, err := stagehand.Connect(limit, net.JoinHostPort(host, strconv.Itoa(port)), token, append(opts, stagehand.Timeout(Patience))...)
+	if err = limit.end(err); err != nil && ctx.Err() == nil {
 		failed := failure.Classify(ctx, err, "connect", nil)
 		failed.Outcome = failure.Connection
 		return nil, failed
