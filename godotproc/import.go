@@ -143,8 +143,10 @@ func (e *Engine) runImporter(ctx context.Context, p *Project) error {
 	if err != nil {
 		err = fmt.Errorf("importing %s failed: %w%s", p.Dir, err, quoteTail(output))
 	}
-	if now, _ := os.ReadFile(settingsPath); !bytes.Equal(now, settings) {
-		err = errors.Join(err, files.Write(settingsPath, settings))
+	// Only a plugin has the importer write the settings, as by removing its autoload at the end.
+	// That cannot be told from a person's edit, so what is taken back is kept.
+	if now, _ := os.ReadFile(settingsPath); !bytes.Equal(now, settings) && p.hasPlugins() {
+		err = errors.Join(err, files.Write(filepath.Join(p.dataDir(), "project.godot.replaced"), now), files.Write(settingsPath, settings))
 	}
 	return errors.Join(err, p.removeNewUIDFiles())
 }

@@ -72,8 +72,8 @@ func (p *Project) signature() (string, error) {
 		}
 		imported[strings.TrimSuffix(file.Path, ".import")] = file.Ext() == ".import"
 	}
-	// A plugin other than ours may import any kind of file.
-	plugins := strings.Contains(strings.ReplaceAll(p.Setting("editor_plugins/enabled"), "res://addons/stagehand/", ""), "res://")
+	// A plugin may import any kind of file.
+	plugins := p.hasPlugins()
 	for _, file := range p.Files {
 		isAsset, known := imported[file.Path]
 		isAsset = isAsset || !known && (slices.Contains(assets, file.Ext()) || plugins && file.Ext() != ".go")
@@ -85,6 +85,11 @@ func (p *Project) signature() (string, error) {
 		return "", nil
 	}
 	return files.Digest(sum.Bytes()), nil
+}
+
+// hasPlugins reports whether an editor plugin other than ours is enabled.
+func (p *Project) hasPlugins() bool {
+	return strings.Contains(strings.ReplaceAll(p.Setting("editor_plugins/enabled"), "res://addons/stagehand/", ""), "res://")
 }
 
 // cacheSignature changes when anything that an import wrote is lost or altered.
