@@ -75,7 +75,7 @@ func serve() -> bool:
 				_remove(guest)
 			elif guest.link.has_message() and _may_ask(guest):
 				guest.had_turn = true
-				guest.take(guest.link.receive(0))
+				guest.take(guest.link.next_message())
 				if guest.has_changed:
 					return true
 				quiet_since = Time.get_ticks_usec()

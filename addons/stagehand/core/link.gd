@@ -51,6 +51,11 @@ func has_message() -> bool:
 	return _peer.get_available_packet_count() > 0
 
 
+## Returns what [method has_message] has seen. It does not poll, which could find the link closed and drop that.
+func next_message() -> PackedByteArray:
+	return _peer.get_packet()
+
+
 func is_open() -> bool:
 	_peer.poll()
 	return _peer.get_ready_state() == WebSocketPeer.STATE_OPEN
