@@ -20,12 +20,6 @@ const (
 	ErrFile     Kind = "io_error"       // A recording cannot be read or written.
 )
 
-func init() {
-	wordings["recording"] = wording{ErrRecorder, "", "a recording is being made", "stop it first"}
-	wordings["replaying"] = wording{ErrRecorder, "", "another client is replaying", "wait until it has finished"}
-	wordings["not_recording"] = wording{ErrRecorder, "", "no recording is being made", "start one first; a restart of the game ends it"}
-}
-
 // isInGame tells a path in the game's user:// from one on this machine.
 func isInGame(path string) bool { return strings.Contains(path, "://") }
 

@@ -99,6 +99,10 @@ var wordings = map[string]wording{
 	"too_large":         {ErrInvalid, "", "the value is above the limit of 4,000,000 elements or 192 MiB", ""},
 	"headless":          {ErrUnsupported, "", "a headless game draws nothing", "launch it without Headless()"},
 
+	"recording":     {ErrRecorder, "", "a recording is being made", "stop it first"},
+	"not_recording": {ErrRecorder, "", "no recording is being made", "start one first; a restart of the game ends it"},
+	"replaying":     {ErrRecorder, "", "another client is replaying", "wait until it has finished"},
+
 	"no_watch":         {ErrInvalid, "", "there is no such watch: it was stopped, or never started", ""},
 	"too_many_watches": {ErrInvalid, "", "64 properties are being watched, which is the limit", "stop a watch"},
 	"too_many_nodes":   {ErrInvalid, "", "{detail} nodes match, and a watch follows at most 1,000", "narrow the selector"},

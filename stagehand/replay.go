@@ -1,301 +1,254 @@
 package stagehand
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
+	"math"
 	"path/filepath"
-	"reflect"
-	"regexp"
+	"slices"
+	"testing"
 	"time"
 
-	"github.com/godot-stagehand/godot-stagehand/godotproc"
-	"github.com/godot-stagehand/godot-stagehand/internal/files"
-	"github.com/godot-stagehand/godot-stagehand/internal/trace"
+	"github.com/godot-stagehand/godot-stagehand/internal/recording"
 	"github.com/godot-stagehand/godot-stagehand/internal/variant"
 )
 
-// Pictures cost far more than a test's frames do, so a test takes none. To get
-// them, its tape is played again in a fresh game, which repeats to the frame.
-const (
-	// A trace has pictures of every one of the last steps, and of an even spread of the others.
-	picturedLast, picturedEarlier = 40, 80
-	// The filmstrip has a picture every filmStep frames, over the last filmFrames.
-	filmFrames, filmStep = 3 * frameRate, 6
-	// It also has this many over the whole test, since a wait may fail long after its cause.
-	overviewPictures = 40
-	// A clip has a picture every clipStep frames or, if it is long, clipPictures in all.
-	clipStep, clipPictures = 3, 400
-	clipDelay              = 100 * clipStep / frameRate
-	// After pictureTime only the end of the test gets pictures, and after twice that only its last steps.
-	pictureTime = 30 * time.Second
-)
+// A ReplayOption changes how a recording is played.
+type ReplayOption func(*playback)
 
-const filmstrip = "filmstrip"
+// CheckIfPossible plays a recording also where the game's state cannot be
+// expected to repeat: in real time, at another speed, with another seed, or from
+// another start. The result's Unchecked then says so.
+func CheckIfPossible() ReplayOption { return func(p *playback) { p.lenient = true } }
 
-// A player plays a tape.
-type player struct {
-	ctx     context.Context
-	tape    *tape
-	in      *Instance
-	userDir string
-	// earlier counts the frames of the runs before a restart.
-	earlier int
-	// step is the number of the step that is being played.
-	step  int
-	began time.Time
-	// renamed maps the ids and keys of the first run's objects to this one's.
-	renamed map[any]any
-
-	// blind is true if it takes no pictures.
-	blind   bool
-	moments []*moment
-	clip    [][]byte
-	// note says why the pictures are not to be trusted, or stop early.
-	note string
-	// stopped says why it could not play on.
-	stopped string
+// Speed divides the time of each event by a factor from 0.01 to 100. It implies
+// [CheckIfPossible].
+func Speed(factor float64) ReplayOption {
+	return func(p *playback) { p.speed, p.lenient = factor, true }
 }
 
-// newPlayer returns a player whose game, once launched, is another like original's.
-func newPlayer(ctx context.Context, original *Instance, launched config) (_ *player, err error) {
-	p := &player{ctx: ctx, tape: original.tape, step: 1, began: time.Now(), renamed: map[any]any{}}
-	p.in = newInstance(original.projectDir)
-	p.in.config = launched
-	p.in.config.port = 0
-	if p.in.config.show {
-		p.in.config.show, p.in.config.display = false, godotproc.Private
-	}
-	if p.in.home, err = godotproc.NewHome(); err == nil {
-		p.userDir = p.in.home.UserDir(original.project)
-	}
-	return p, err
+// AcceptChanges replaces the recorded state with this run's, as -update does.
+func AcceptChanges() ReplayOption { return func(p *playback) { p.accept = true } }
+
+// OnLength has a function told, before the replay begins, how much game time it will take.
+func OnLength(tell func(time.Duration)) ReplayOption { return func(p *playback) { p.tell = tell } }
+
+// At calls then when this many of the recording's frames have run. It may read
+// and assert, and must not run frames.
+func At(frame int, then func()) ReplayOption {
+	return func(p *playback) { p.stops = append(p.stops, replayStop{frame, then}) }
 }
 
-func replay(ctx context.Context, original *Instance) *player {
-	p, err := newPlayer(ctx, original, original.tape.launched)
-	if err != nil {
-		p.stop(err.Error())
-		return p
+type replayStop struct {
+	frame int
+	then  func()
+}
+
+// A playback is one call of Replay.
+type playback struct {
+	path            string
+	speed           float64
+	lenient, accept bool
+	tell            func(time.Duration)
+	stops           []replayStop
+	file            *recording.File
+	// now says of this game what the file's header says of the recorded one.
+	now    recording.Header
+	events []recording.Event
+	// unchecked says why the state is not compared.
+	unchecked string
+	golden    golden
+	length    time.Duration
+	// isOpen is true while the agent has the recording, and reached is the game's frame at the last stop.
+	isOpen, hasPointer bool
+	reached            int
+}
+
+// Replay sends the input of a recording, each event on its frame, and runs as
+// many frames as were recorded. It fails if the game's state is not the recorded
+// one, naming the first frame, node and property that differ; -update accepts
+// the new state. What the recording leaves held is released on the next frame.
+//
+// Launch the game with [AsRecorded]. A recording of version 1 has no state, so
+// its input is sent and nothing is checked.
+func (g *Game) Replay(path string, opts ...ReplayOption) (played Recording) {
+	g.t.Helper()
+	p := playback{path: path, speed: 1}
+	for _, option := range opts {
+		option(&p)
 	}
-	defer p.in.Close()
-	p.in.config.counts, p.in.config.coverDir = p.in.config.coverDir != "", "" // Its lines have been counted once.
-	if original.run.frame+p.tape.earlier == 0 {
-		return p
-	}
-	for r := range p.tape.records() {
-		if !p.play(r) {
-			return p
+	slices.SortStableFunc(p.stops, func(a, b replayStop) int { return cmp.Compare(a.frame, b.frame) })
+	defer p.abandon(g)
+	// Each stop ends one operation, so that its function can use the game.
+	for next := 0; next == 0 || p.isOpen; next++ {
+		g.do(fmt.Sprintf("Replay(%q)", path), func(o *op) {
+			if next == 0 {
+				p.begin(o)
+			}
+			if next == len(p.stops) || !p.playUntil(o, p.stops[next].frame) {
+				played = p.finish(o)
+			}
+		})
+		if p.isOpen {
+			p.stops[next].then()
 		}
 	}
-	if last := p.tape.last; last != nil {
-		if again := p.in.run.look(ctx, nil, tracePicture, false); again == nil || !bytes.Equal(again.Picture, last.Picture) {
-			p.note += "These pictures are from playing the test again, which ended on another picture. Only the last one is from the test itself."
+	p.golden.report(g.t)
+	if t, inTest := g.t.(testing.TB); inTest && played.Unchecked != "" {
+		t.Log("stagehand: the replay did not check the game's state, because " + played.Unchecked)
+	}
+	return played
+}
+
+func (p *playback) begin(o *op) {
+	o.require(p.speed >= 0.01 && p.speed <= 100, "the speed must be from 0.01 to 100")
+	o.must("recording.is_idle", nil)
+	p.file = o.readRecording(p.path)
+	var frames, milliseconds int
+	p.events, frames, milliseconds = p.file.Paced(p.speed)
+	o.require(int64(milliseconds) <= recording.MaxLength.Milliseconds(), "it would play for longer than the limit of %v", recording.MaxLength)
+	o.check(ErrInternal, variant.IntoPartial(o.must("recording.circumstances", nil).Value, &p.now))
+	p.now.Launch, p.length, p.reached = o.in.config.recorded(), time.Duration(milliseconds)*time.Millisecond, o.in.run.frame
+	for _, stop := range p.stops {
+		o.require(p.now.Lockstep, "At needs a game in lockstep")
+		o.require(stop.frame >= 0 && stop.frame <= frames, "At(%d) is outside the recording's %d frames", stop.frame, frames)
+	}
+	if p.decide(o); p.tell != nil {
+		p.tell(p.length)
+	}
+	o.must("replay.open", nil)
+	p.isOpen = true
+	p.send(o)
+	isPicky := p.lenient && !p.accept
+	if o.must("replay.begin", args{
+		"check": p.unchecked == "", "if_same": isPicky, "keep": p.accept, "ignore": p.file.Ignore, "view": p.file.View,
+		"frames": frames, "duration_ms": milliseconds, "cut_short": p.file.CutShort,
+	}).Value == false && isPicky {
+		p.unchecked = "the game did not start from the recorded state"
+	}
+}
+
+// playUntil runs the frames up to one of the recording's or, for -1, to its end.
+// It returns false if the game differs first. In lockstep the agent sends the
+// events by itself, and reports back only when it needs the game to stand still.
+func (p *playback) playUntil(o *op, frame int) bool {
+	o.require(!p.now.Lockstep || o.in.run.frame == p.reached, "a function given to At has run frames, which belong to the recording")
+	if p.hasPointer {
+		o.takePointer()
+	}
+	arguments := args{"until": frame, "changes": true}
+	b, eachFrame := o.budgetOf(span{frames: math.MaxInt32}), request{}
+	if !p.now.Lockstep {
+		eachFrame = request{op: "replay.play", args: arguments}
+	}
+	for {
+		if seen := o.must("replay.play", arguments); seen.Value == false {
+			p.reached = o.in.run.frame
+			return seen.Count == 0
 		}
+		o.advance(b, eachFrame)
+		o.ask("", args{"changes": true}) // The frame's deferred calls.
 	}
-	return p
 }
 
-func (p *player) stop(why string) bool {
-	p.stopped = why
-	p.note += fmt.Sprintf("The pictures end at step %d, because %s.", p.step, why)
-	return false
+func (p *playback) finish(o *op) Recording {
+	p.playUntil(o, -1)
+	var result replayResult
+	o.check(ErrInternal, variant.IntoPartial(o.must("replay.end", args{"complete": true}).Value, &result))
+	if p.isOpen = false; result.DiffersOn >= 0 && !p.accept {
+		o.fail(p.explain(o, result))
+	}
+	if p.unchecked != "" && (!p.file.Lockstep || !p.now.Lockstep || p.speed != 1) {
+		o.settle() // The last event has only been queued.
+	}
+	played := describe(p.path, p.file)
+	played.Unchecked, played.Duration = p.unchecked, p.length
+	if p.accept && (result.DiffersOn >= 0 || p.file.Launch != p.now.Launch) {
+		played.Changed = p.rewrite(o, result)
+	}
+	return played
 }
 
-func (p *player) launch(r *record) bool {
-	if old := p.in.run; old != nil {
-		if seen, lost := old.call(p.ctx, request{op: "outside.date"}); lost == nil {
-			p.in.config.date = dateOf(seen, p.in.config.date)
-		}
-		old.stop(true)
+// abandon ends a replay that a failure has cut short, which releases what it holds.
+func (p *playback) abandon(g *Game) {
+	if p.isOpen && g.in.busy.TryLock() {
+		defer g.in.busy.Unlock()
+		g.in.run.call(context.WithoutCancel(g.ctx), request{op: "replay.end", args: args{"complete": false}})
+		g.in.run.resume()
 	}
-	p.earlier = r.Frame
-	err := os.RemoveAll(p.userDir)
-	for name, data := range r.Files {
-		err = errors.Join(err, files.Write(filepath.Join(p.userDir, name), data))
-	}
-	if err != nil {
-		return p.stop(err.Error())
-	}
-	if failed := p.in.launch(p.ctx, ""); failed != nil && failed.Kind != ErrGame {
-		return p.stop("the game did not start again: " + failed.Reason)
-	}
-	return true
 }
 
-func (p *player) frame() int { return p.earlier + p.in.run.frame }
-
-func (p *player) play(r *record) bool {
+// decide settles whether the state is compared, replaced or left alone.
+func (p *playback) decide(o *op) {
+	_, inTest := o.game.t.(testing.TB)
+	canTake := p.file.Lockstep && p.now.Lockstep && p.speed == 1
+	o.require(canTake || !p.accept, "only a recording that is made and played in lockstep, at its own speed, can hold state")
+	if inTest && updating() && canTake && !p.lenient && !p.accept && !isInGame(p.path) {
+		path, err := filepath.Abs(p.path)
+		o.checkFile("write", p.path, err)
+		// As with a golden, a second use compares.
+		updated, _ := usedGoldens.Swap(path, true)
+		p.accept, p.golden = updated != true, golden{path: path, shown: p.path}
+	}
+	kind, hint := ErrUnsupported, "to send its input all the same, pass CheckIfPossible()"
 	switch {
-	case r.Launch:
-		return p.launch(r)
-	case r.Request != nil:
-		return p.repeat(r)
-	case r.Step != nil:
-		p.lookAt(r, "after the step")
-		p.step++
-	default:
-		p.lookAt(r, r.Mark)
-	}
-	return true
-}
-
-// repeat makes a request again, and stops on the way for pictures.
-func (p *player) repeat(r *record) bool {
-	var fields []any
-	if decode(r.Request, &fields) != nil || len(fields) < 3 {
-		return p.stop("the recording cannot be read")
-	}
-	req := request{op: fields[0].(string), args: p.rename(fields[1]), wall: slice}
-	for first := true; first || p.frame() < r.Frame; first = false {
-		before := p.frame()
-		req.frames = p.nextPicture(r.Frame) - before
-		if _, lost := p.in.run.call(p.ctx, req); lost != nil {
-			return p.stop("playing the test again failed: " + lost.Reason)
+	case p.file.NoState != "" && !p.accept:
+		p.unchecked = "the recording holds none: " + p.file.NoState
+		if p.file.Lockstep {
+			hint = "take its state with -update or, " + hint
 		}
-		result := p.in.run.received
-		if p.frame() == r.Frame && r.Result != nil && !bytes.Equal(r.Result, result) {
-			was, _ := variant.Unmarshal(r.Result) // Both have been read once.
-			is, _ := variant.Unmarshal(result)
-			var then, now sight
-			if errors.Join(variant.IntoPartial(was, &then), variant.IntoPartial(is, &now)) != nil || then.Code != now.Code {
-				return p.stop("the game did something else when it was played again")
-			}
-			if !p.align(was, is, false) && req.op != "watch.printed" && p.note == "" {
-				p.note = fmt.Sprintf("At step %d the game gave another answer when it was played again, so later pictures may not show this run. ", p.step)
-			}
-		}
-		if p.frame() > before && !p.blind {
-			p.takeDue()
-		}
+	case !p.now.Lockstep:
+		p.unchecked = "the game runs in real time"
+	case p.speed != 1:
+		p.unchecked = "it was played at another speed"
+	case p.file.Launch.Seed != p.now.Launch.Seed:
+		p.unchecked = fmt.Sprintf("the recording has the seed %d, and this game %d", p.file.Launch.Seed, p.now.Launch.Seed)
+		kind, hint = ErrInvalid, fmt.Sprintf("launch with AsRecorded(%q)", p.path)
+	case p.lenient && !p.accept && (p.file.StartFrame != p.now.StartFrame || p.file.Launch != p.now.Launch):
+		p.unchecked = "the game did not start from the recorded state"
 	}
-	return true
-}
-
-func (p *player) clipEvery() int { return max(clipStep, p.tape.stepStart/clipPictures) }
-
-func (p *player) overviewEvery() int {
-	return filmStep * (1 + p.tape.stepStart/(overviewPictures*filmStep))
-}
-
-func (p *player) inFilm(frame int) bool {
-	left := p.tape.stepStart - frame
-	return left > 0 && (left <= filmFrames && left%filmStep == 0 || left%p.overviewEvery() == 0)
-}
-
-func (p *player) inClip(frame int) bool {
-	return p.tape.launched.clip && (frame%p.clipEvery() == 0 || frame == p.tape.stepStart)
-}
-
-// nextPicture returns the next frame of the filmstrip or the clip, or else limit.
-func (p *player) nextPicture(limit int) int {
-	if p.blind {
-		return limit
-	}
-	next := p.frame() + 1
-	for next < limit && !p.inFilm(next) && !p.inClip(next) {
-		next++
-	}
-	return min(next, limit)
-}
-
-func (p *player) takeDue() {
-	if p.inFilm(p.frame()) {
-		p.lookAt(&record{}, filmstrip)
-	}
-	if p.inClip(p.frame()) {
-		if m := p.in.run.look(p.ctx, nil, clipPicture, false); m != nil && m.Picture != nil {
-			p.clip = append(p.clip, m.Picture)
-		}
+	if p.unchecked != "" && (p.accept || !p.lenient && p.file.Version >= recording.Version) {
+		o.fail(failure(kind, "the game's state cannot be checked, because %s", p.unchecked).hint(hint))
 	}
 }
 
-func (p *player) lookAt(r *record, label string) {
-	left := p.tape.steps - p.step
-	spread := 1 + (p.tape.steps-picturedLast)/picturedEarlier
-	spent := time.Since(p.began)
-	skip := left >= picturedLast && p.step%spread != 0 || spent > pictureTime && left > 3
-	if label == filmstrip {
-		skip = spent > pictureTime && p.tape.stepStart-p.frame() > filmFrames || spent > 2*pictureTime
+// send gives the recording to the agent, in parts that fit a request.
+func (p *playback) send(o *op) {
+	const part = 4000
+	p.hasPointer = slices.ContainsFunc(p.events, func(e recording.Event) bool { return e.Position != recording.XY{} })
+	for events := range slices.Chunk(p.events, part) {
+		o.must("replay.add", args{"events": events})
 	}
-	if skip {
+	if p.unchecked != "" {
 		return
 	}
-	query, _ := variant.Unmarshal(r.Query) // Without a query, this is nil.
-	if m := p.in.run.look(p.ctx, p.rename(query), tracePicture, true); m != nil {
-		m.shot, m.pointer = trace.Shot{Step: p.step, Frame: p.frame(), Label: label}, r.Pointer
-		if n := len(p.moments) - 1; n >= 0 && p.moments[n].shot.Label == filmstrip && p.moments[n].shot.Frame == p.frame() {
-			p.moments = p.moments[:n]
-		}
-		p.moments = append(p.moments, m)
+	for notes := range slices.Chunk(p.file.Notes, part/4) {
+		o.must("replay.add", args{"notes": notes})
+	}
+	for digests := range slices.Chunk(p.file.Digests, 100*part) {
+		o.must("replay.add", args{"digests": variant.PackedInt32Array(digests)})
 	}
 }
 
-// ownToARun matches the instance ids and temporary folders in a text.
-var ownToARun = regexp.MustCompile(`-?\d{8,}|stagehand-home-\w+`)
-
-// isID tells an instance id, which holds a serial number above its slot, from a game's own numbers.
-func isID(n int64) bool { return n >= 1<<24 || n < -1<<24 }
-
-// align learns which objects of this run are which of the first, from a result
-// of each. It reports whether the two are the same otherwise.
-func (p *player) align(was, is any, isKey bool) bool {
-	if reflect.TypeOf(was) != reflect.TypeOf(is) {
-		return false
+// rewrite gives the file this run's state, and says what was different.
+func (p *playback) rewrite(o *op, result replayResult) string {
+	how := "it was launched with other options"
+	if p.file.NoState != "" {
+		how = "it had no state"
+	} else if result.DiffersOn >= 0 {
+		how = result.summary()
 	}
-	switch was := was.(type) {
-	case int64:
-		if isID(was) && isID(is.(int64)) {
-			p.renamed[was] = is
-			return true
-		}
-	case string:
-		if isKey && was != is {
-			p.renamed[was] = is
-		}
-		return ownToARun.ReplaceAllString(was, "") == ownToARun.ReplaceAllString(is.(string), "")
-	case variant.PackedByteArray, variant.RID, variant.Signal:
-		return true
-	case Object:
-		return p.align(was.ID, is.(Object).ID, false)
-	case variant.Array:
-		items := is.(variant.Array).Items
-		same := len(items) == len(was.Items)
-		for i := 0; same && i < len(items); i++ {
-			same = p.align(was.Items[i], items[i], false)
-		}
-		return same
-	case variant.Dictionary:
-		entries := is.(variant.Dictionary).Entries
-		same := len(entries) == len(was.Entries)
-		for i, old := range was.Entries[:min(len(entries), len(was.Entries))] {
-			same = p.align(old.Value, entries[i].Value, old.Key == "key") && same
-		}
-		return same
+	f := p.file
+	f.Notes, f.Digests, f.NoState = result.Notes.List(), result.Digests, ""
+	f.Launch, f.StartFrame, f.StartScene, f.EngineVersion, f.Platform = p.now.Launch, p.now.StartFrame, p.now.StartScene, p.now.EngineVersion, p.now.Platform
+	if p.golden.path == "" {
+		o.writeRecording(p.path, f)
+	} else {
+		p.golden.write(o, nil, how, func() error {
+			o.writeRecording(p.path, f)
+			return nil
+		})
 	}
-	return variant.Format(was) == variant.Format(is)
-}
-
-// rename points a request of the first run at this run's objects.
-func (p *player) rename(value any) any {
-	switch v := value.(type) {
-	case int64, string:
-		if now, ok := p.renamed[v]; ok {
-			return now
-		}
-	case Object:
-		v.ID = p.rename(v.ID).(int64)
-		return v
-	case variant.Array:
-		for i, item := range v.Items {
-			v.Items[i] = p.rename(item)
-		}
-	case variant.Dictionary:
-		for i, entry := range v.Entries {
-			v.Entries[i].Value = p.rename(entry.Value)
-		}
-	}
-	return value
+	return how
 }

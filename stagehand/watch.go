@@ -54,9 +54,6 @@ func (l *Locator) WatchCondition(condition string) *Watch {
 	return l.follow(fmt.Sprintf("WatchCondition(%.200q)", condition), func(o *op) conditions.Condition {
 		c, err := conditions.Parse(condition)
 		o.check(ErrInvalid, err)
-		if n, isWhole := conditions.Whole(condition); isWhole {
-			c.Wanted = n
-		}
 		return c
 	})
 }
@@ -65,7 +62,7 @@ func (l *Locator) follow(call string, what func(*op) conditions.Condition) (w *W
 	l.game.t.Helper()
 	l.do(call, func(o *op) {
 		c := what(o)
-		w = o.watch(l, args{"kind": "property", "name": c.Property, "comparison": c.Comparison, "wanted": c.Wanted})
+		w = o.watch(l, args{"kind": "property", "name": c.Property, "comparison": c.Comparison, "wanted": c.Exact})
 		w.subject = l.then(call)
 	})
 	return w

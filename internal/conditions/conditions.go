@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ import (
 type Condition struct {
 	Property, Comparison string
 	Wanted               any
+	// Exact is Wanted, or an int64 if that is a whole number, which a float64 rounds above 2^53.
+	Exact any
 }
 
 var syntax = regexp.MustCompile(`^\s*([^\s<>=!()]+)(?:\s*(==|!=|<=|>=|<|>)\s*|\s+(contains)\s+)(\S.*?)\s*$`)
@@ -37,6 +40,10 @@ func Parse(text string) (Condition, error) {
 		return c, fmt.Errorf("%s needs a number, not %.200s", c.Comparison, m[4])
 	case c.Comparison == "contains" && !isText:
 		return c, fmt.Errorf("contains needs text in double quotes, not %.200s", m[4])
+	}
+	c.Exact = c.Wanted
+	if n, ok := new(big.Rat).SetString(m[4]); ok && n.IsInt() && n.Num().IsInt64() {
+		c.Exact = n.Num().Int64()
 	}
 	return c, nil
 }

@@ -4,6 +4,7 @@ package cover
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,8 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/gofrs/flock"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 	"github.com/godot-stagehand/godot-stagehand/internal/gdscript"
@@ -75,11 +74,11 @@ func Merge(dir, project string, scripts []Script, hits []int64) error {
 	if err := errors.Join(os.MkdirAll(dir, 0o777), files.Ensure(filepath.Join(dir, ".gdignore"), nil)); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(dir, ".lock"))
-	if err := lock.Lock(); err != nil {
+	unlock, err := files.Lock(context.Background(), filepath.Join(dir, ".lock"))
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	p, err := Load(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		p = &Profile{version, map[string]*File{}}

@@ -4,8 +4,8 @@ package gametest
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +13,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/require"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
@@ -31,11 +30,11 @@ var binary = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	// The tests of another package may be building it, or running it.
-	lock := flock.New(filepath.Dir(path) + ".lock")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), lock.Lock()); err != nil {
+	unlock, err := files.Lock(context.Background(), filepath.Dir(path)+".lock")
+	if err != nil {
 		return "", err
 	}
-	defer lock.Close()
+	defer unlock()
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./examples/cmd/godot-stagehand")
 	build.Dir, build.Stderr = Path(), os.Stderr
 	return path, build.Run()

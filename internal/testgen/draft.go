@@ -3,11 +3,9 @@ package testgen
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/gametime"
 	"github.com/godot-stagehand/godot-stagehand/internal/recording"
@@ -140,71 +138,6 @@ func (d *draft) performMark(mark recording.Event) {
 	d.earlier, d.reached = d.view(at, mark.Position), at
 }
 
-// longWait is the most frames that a wait is given the usual timeout for.
-const longWait = 10 * gametime.FrameRate
-
-// approach waits for what appeared before the person went on and, if the time
-// matters, lets the rest of it pass until a frame of the recording.
-func (d *draft) approach(now *stagehand.Suggestions, frame int, isTimed bool, target *stagehand.Suggestion) {
-	appeared, changed := d.news(now)
-	if !isTimed {
-		appeared = append(appeared, changed...)
-	}
-	// An action waits for its own target.
-	waitsItself := frame-d.reached <= longWait && slices.ContainsFunc(appeared, func(s stagehand.Suggestion) bool { return same(&s, target) })
-	if len(appeared) > 0 && !waitsItself {
-		d.await(appeared[0], frame)
-	}
-	if d.earlier = now; isTimed || d.keepsTime {
-		if left := frame + d.offset - d.game.Frame(); left > 0 {
-			d.add(game("Advance", gametime.Rounded(left)).step())
-		}
-	}
-}
-
-// news returns the texts that have come up since the last gesture began, and
-// those that have changed. The ones that took their time come first.
-func (d *draft) news(now *stagehand.Suggestions) (appeared, changed []stagehand.Suggestion) {
-	for _, isLate := range []bool{true, false} {
-		for _, s := range now.Texts {
-			was := textOf(d.earlier, s.Path)
-			if isField(&s) || strings.Contains(s.Selector, "@") || was == *s.Text || isLate == (textOf(d.later, s.Path) == *s.Text) {
-				continue
-			}
-			if was == "" {
-				appeared = append(appeared, s)
-			} else {
-				changed = append(changed, s)
-			}
-		}
-	}
-	return appeared, changed
-}
-
-func textOf(view *stagehand.Suggestions, path string) string {
-	if i := slices.IndexFunc(view.Texts, func(s stagehand.Suggestion) bool { return s.Path == path }); i >= 0 {
-		return *view.Texts[i].Text
-	}
-	return ""
-}
-
-func (d *draft) await(s stagehand.Suggestion, byFrame int) {
-	expect := d.patient(find(s.Selector).then("Expect"), byFrame-d.reached)
-	if textOf(d.earlier, s.Path) == "" || isByText(s) {
-		d.add(expect.then("ToBeVisible").step())
-	}
-	if !isByText(s) {
-		d.add(expect.then("ToHaveText", *s.Text).step())
-	}
-}
-
-func (d *draft) patient(expect chain, frames int) chain {
-	if frames <= longWait {
-		return expect
-	}
-	return expect.then("Within", gametime.Rounded(frames+longWait).Round(5*time.Second))
-}
-
 // conclude asserts on the last screen.
 func (d *draft) conclude(last int) {
 	const mostTexts = 3
@@ -272,59 +205,4 @@ func (d *draft) quitting(s step, frames int) step {
 	return step{fmt.Sprintf("%s.ToQuit(%d, %s)", expect.step().code, *d.exitCode, during), func(g *stagehand.Game) {
 		expect.then("ToQuit", *d.exitCode, func() { s.run(g) }).step().run(g)
 	}}
-}
-
-// cut writes the events of a gesture to a recording of its own, and returns its path in the test's folder.
-func (d *draft) cut(g *gesture) string {
-	d.segments++
-	part := &recording.File{Header: d.file.Header}
-	part.Frames = recording.Int(min(g.to, int(d.file.Frames)) - g.from + 1)
-	part.CutShort = d.file.CutShort && g.to >= int(d.file.Frames)
-	part.Duration, part.NoState = recording.Int(gametime.Rounded(int(part.Frames)).Milliseconds()), "it has not been played yet"
-	for _, e := range d.file.Events {
-		if e.Frame -= recording.Int(g.from - 1); e.Frame >= 1 && e.Frame <= part.Frames {
-			e.Time = recording.Int(gametime.Rounded(int(e.Frame) - 1).Milliseconds())
-			part.Events = append(part.Events, e)
-		}
-	}
-	name := path.Join(d.test.partsDir(), fmt.Sprintf("part-%d.json", d.segments))
-	must(part.Save(filepath.Join(d.dir, name)))
-	return name
-}
-
-// replay is the step that plays a gesture from a file, with its marks on their frames.
-func (d *draft) replay(g *gesture, name string) step {
-	code, stops := "game.Replay("+literal(name), map[int][]step{}
-	for i, mark := range g.marks {
-		frame := markFrame(mark) - g.from + 1
-		stops[i] = d.checks(mark)
-		code += fmt.Sprintf(",\nstagehand.At(%d, func() {\n%s})", frame, codeOf(stops[i]))
-	}
-	if len(g.marks) > 0 {
-		code += ",\n"
-	}
-	return step{code + ")", func(game *stagehand.Game) {
-		var opts []stagehand.ReplayOption
-		if !d.isFinal && !d.isReplay {
-			opts = append(opts, stagehand.AcceptChanges())
-		}
-		for i, mark := range g.marks {
-			opts = append(opts, stagehand.At(markFrame(mark)-g.from+1, func() { runAll(game, stops[i]) }))
-		}
-		game.Replay(filepath.Join(d.dir, name), opts...)
-	}}
-}
-
-func runAll(g *stagehand.Game, steps []step) {
-	for _, s := range steps {
-		s.run(g)
-	}
-}
-
-func codeOf(steps []step) string {
-	var code strings.Builder
-	for _, s := range steps {
-		code.WriteString(s.code + "\n")
-	}
-	return code.String()
 }

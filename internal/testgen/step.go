@@ -100,3 +100,17 @@ func literal(value any) string {
 }
 
 func rounded(number float64) float64 { return math.Round(number*100)/100 + 0 } // The sum turns -0 into 0.
+
+func runAll(g *stagehand.Game, steps []step) {
+	for _, s := range steps {
+		s.run(g)
+	}
+}
+
+func codeOf(steps []step) string {
+	var code strings.Builder
+	for _, s := range steps {
+		code.WriteString(s.code + "\n")
+	}
+	return code.String()
+}

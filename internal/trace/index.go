@@ -1,14 +1,13 @@
 package trace
 
 import (
+	"context"
 	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/godot-stagehand/godot-stagehand/internal/files"
 )
@@ -75,11 +74,11 @@ func ResetIndex(dir, pkg string) error {
 
 func changeIndex(dir string, change func([]Entry) []Entry) error {
 	path := filepath.Join(dir, indexStateFile)
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
+	unlock, err := files.Lock(context.Background(), path+".lock")
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	var state indexState
 	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &state) != nil || state.Run != os.Getppid() {
 		state = indexState{Run: os.Getppid()}

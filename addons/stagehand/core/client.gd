@@ -104,6 +104,7 @@ func say_goodbye() -> void:
 
 func leave() -> void:
 	_operation = Callable()
+	_memory.clear()
 	Journal.close(_inbox)
 	freezers.erase(self)
 

@@ -131,7 +131,3 @@ static func _unpack_one(handle: Variant) -> Variant:
 	if object == null:
 		problem = "freed"
 	return object.callable if object is Box else object
-
-
-static func release() -> void:
-	_kept.clear()

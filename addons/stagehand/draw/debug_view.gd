@@ -32,7 +32,7 @@ static func picture(camera: Camera3D, mode: RenderingServer.ViewportDebugDraw) -
 
 ## A notifier that a draw does not see tells the game that it has left the screen.
 static func _can_sit_out(viewport: Viewport, shown: Viewport) -> bool:
-	if _accumulates(viewport):
+	if Needs.accumulates(viewport):
 		return true
 	var sees_3d := viewport != shown and viewport.get_camera_3d() != null
 	return not notifiers.keys().any(func(notifier: Node) -> bool: return sees_3d or notifier is CanvasItem)

@@ -8,6 +8,7 @@ extends RefCounted
 const Loader := preload("../core/loader.gd")
 const Census := preload("../core/census.gd")
 const Lifeline := preload("../core/lifeline.gd")
+const Needs := preload("needs.gd")
 
 ## An effect that builds up over frames gets this many draws before a screenshot.
 const WARM_UP_DRAWS := 16
@@ -21,8 +22,6 @@ const KEEP_ALIVE_USEC := 200_000
 static var headless := DisplayServer.get_name() == "headless"
 static var notifiers := Census.notifiers
 static var viewports := Census.viewports
-## Each GPU particle node, with the time that its last particles still have to live.
-static var _particles := Census.particles
 static var _root: Window
 ## An attached game keeps the engine's own render loop.
 static var _draws_itself: bool = Loader.config.attached
@@ -63,17 +62,17 @@ static func end_frame() -> bool:
 			RenderingServer.frame_post_draw.emit()
 		return not notifiers.is_empty() and Loader.module("draw/headless").update() or awaited
 	var watched := notifiers.keys()
-	if not _particles.is_empty():
-		watched.append_array(_live_particles(step))
+	if not Census.particles.is_empty():
+		watched.append_array(Needs.live_particles(step))
 	if not Census.probes.is_empty():
-		watched.append_array(Census.probes.keys().filter(_matters_later))
+		watched.append_array(Census.probes.keys().filter(Needs.matters_later))
 	var was_full := _is_full
-	_is_full = awaited or Loader.config.draw_all or _needs_sight(watched)
+	_is_full = awaited or Loader.config.draw_all or Needs.needs_sight(watched)
 	# A viewport that waits to be seen is up to date only from the second full frame on.
 	_has_picture = _is_full and was_full and Census.probes.is_empty()
 	if _is_full:
 		_restore()
-	elif watched or Loader.config.hooks_drawing or viewports.keys().any(_runs_alone):
+	elif watched or Loader.config.hooks_drawing or viewports.keys().any(Needs.runs_alone):
 		_cheapen(watched)
 	else:
 		_owed += step
@@ -108,13 +107,13 @@ static func draw_picture() -> void:
 		_root.propagate_call(&"force_update_transform", [], true)
 	_catch_up()
 	_restore()
-	var frozen := viewports.keys().filter(_accumulates)
+	var frozen := viewports.keys().filter(Needs.accumulates)
 	if Census.probes:
 		_finish_probes(frozen)
 	var draws := 1
-	if viewports.keys().any(_waits_to_be_seen):
+	if viewports.keys().any(Needs.waits_to_be_seen):
 		draws = 3
-	if not Loader.config.draw_all and _builds_up():
+	if not Loader.config.draw_all and Needs.builds_up():
 		draws = WARM_UP_DRAWS
 	for i: int in draws:
 		_draw_without(frozen, NO_TIME)
@@ -125,7 +124,7 @@ static func draw_picture() -> void:
 ## The renderer takes several draws for each reflection probe in view, and does one probe at a time.
 static func _finish_probes(frozen: Array) -> void:
 	var watched := Census.probes.keys() + notifiers.keys()
-	if not _needs_sight(watched):
+	if not Needs.needs_sight(watched):
 		_cheapen(watched)
 	for i: int in DRAWS_FOR_A_PROBE * Census.probes.size():
 		_draw_without(frozen, NO_TIME)
@@ -150,7 +149,7 @@ static func keep_window_alive() -> void:
 static func _draw_aside(on_screen: bool) -> void:
 	has_changes = false
 	_root.propagate_call(&"force_update_transform", [], true)
-	_draw_without(viewports.keys().filter(_accumulates), NO_TIME, on_screen)
+	_draw_without(viewports.keys().filter(Needs.accumulates), NO_TIME, on_screen)
 
 
 ## Draws an overdue stretch of time at once, with nothing on screen to be moved by it.
@@ -191,7 +190,7 @@ static func _draw(step: float) -> void:
 static func _cheapen(watched: Array) -> void:
 	var lens_script := Loader.module("draw/lens")
 	for viewport: Viewport in viewports:
-		if not _lenses.has(viewport) and _is_only_shown(viewport) and _lenses.size() < lens_script.MAX_LENSES:
+		if not _lenses.has(viewport) and Needs.is_only_shown(viewport) and _lenses.size() < lens_script.MAX_LENSES:
 			_lenses[viewport] = lens_script.new(viewport)
 			if not viewport.tree_exiting.is_connected(_restore):
 				viewport.tree_exiting.connect(_restore, CONNECT_ONE_SHOT)
@@ -202,79 +201,3 @@ static func _restore() -> void:
 	for lens: RefCounted in _lenses.values():
 		lens.restore()
 	_lenses.clear()
-
-
-## Whether nothing but the screen gets this viewport's picture, afresh on every frame.
-static func _is_only_shown(viewport: Viewport) -> bool:
-	return viewport is Window or viewport.get_parent() is SubViewportContainer and not _accumulates(viewport)
-
-
-## Whether it matters later what a probe sees now: it keeps its first picture, or a notifier hears of being seen.
-static func _matters_later(probe: ReflectionProbe) -> bool:
-	return probe.update_mode == ReflectionProbe.UPDATE_ONCE or notifiers.keys().any(func(n: Node) -> bool: return n is Node3D)
-
-
-static func _accumulates(viewport: Viewport) -> bool:
-	return viewport is SubViewport and viewport.render_target_clear_mode != SubViewport.CLEAR_MODE_ALWAYS
-
-
-static func _mode(viewport: Viewport) -> int:
-	return RenderingServer.viewport_get_update_mode(viewport.get_viewport_rid())
-
-
-## Whether this viewport's picture may matter later, so that none of its draws can be left out.
-static func _runs_alone(viewport: Viewport) -> bool:
-	if _is_only_shown(viewport):
-		return false
-	return _mode(viewport) in [RenderingServer.VIEWPORT_UPDATE_ONCE, RenderingServer.VIEWPORT_UPDATE_ALWAYS]
-
-
-## Whether this viewport is drawn only after its texture was.
-static func _waits_to_be_seen(viewport: Viewport) -> bool:
-	return viewport is SubViewport and _mode(viewport) == RenderingServer.VIEWPORT_UPDATE_WHEN_VISIBLE
-
-
-## 2D particles collide with a picture of the occluders, which has the viewport's size.
-static func _collides_in_2d(node: Node) -> bool:
-	if not node is GPUParticles2D:
-		return false
-	var material: Material = node.process_material
-	if material is ShaderMaterial:
-		return material.shader != null and "COLLI" in material.shader.code
-	return material is ParticleProcessMaterial and material.collision_mode != ParticleProcessMaterial.COLLISION_DISABLED
-
-
-static func _needs_sight(watched: Array) -> bool:
-	if not _particles.is_empty() and watched.any(_collides_in_2d):
-		return true
-	if viewports.size() > 1:
-		for viewport: Viewport in viewports.keys().filter(_waits_to_be_seen):
-			if _accumulates(viewport) or watched.any(viewport.is_ancestor_of):
-				return true
-	return false
-
-
-static func _builds_up() -> bool:
-	for viewport: Viewport in viewports:
-		var camera := viewport.get_camera_3d()
-		if camera:
-			var environment := camera.environment if camera.environment else viewport.find_world_3d().environment
-			if viewport.use_taa or environment and (environment.sdfgi_enabled or environment.volumetric_fog_enabled):
-				return true
-	return false
-
-
-static func _live_particles(step: float) -> Array:
-	var live := []
-	for emitter: Node in _particles:
-		# A sub-emitter emits nothing by itself, so it is live with the emitter that feeds it.
-		if emitter.emitting:
-			_particles[emitter] = emitter.lifetime * 2.0
-		elif emitter.can_process():
-			_particles[emitter] -= step * emitter.speed_scale
-		if _particles[emitter] > 0.0 and emitter.is_visible_in_tree():
-			live.append(emitter)
-			var fed: Node = emitter.get_node_or_null(emitter.sub_emitter) if emitter.sub_emitter else null
-			if _particles.has(fed):
-				_particles[fed] = fed.lifetime * 2.0
-	return live
