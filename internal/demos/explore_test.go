@@ -10,7 +10,7 @@ import (
 
 // BenchmarkExplore includes the starts of the copies.
 func BenchmarkExplore(b *testing.B) {
-	for _, name := range []string{dodge, platformer, squash} {
+	for _, name := range []string{dodge, platformer, squash, "gui/control_gallery", "gui/multiple_resolutions"} {
 		b.Run(name, func(b *testing.B) {
 			game := launch(b, name, stagehand.Headless())
 			var played time.Duration

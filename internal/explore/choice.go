@@ -65,7 +65,11 @@ func (p *place) owed(m move) int {
 	return max(0, quota-p.tried[m.id])
 }
 
-const mostUrgent = 3
+const (
+	mostUrgent = 3
+	// stepFrames is the average length of a step that waits make up to: that of a quick player's.
+	stepFrames = 24
+)
 
 // urgencyOf puts controls first, as they take few frames, and then a press and a long hold of each action.
 func (p *place) urgencyOf(m move) int {
@@ -113,7 +117,7 @@ func (s *Search) choose(screen Screen, here *place, last choice, landed, wasNew 
 	case stayed && (last.step.Verb == Click || last.step.Verb == Action && last.step.Frames == 0) && (wasNew || s.random.IntN(10) == 0):
 		// Only doing a thing over and over reaches its limit.
 		next, repeats = last.move, 3+s.random.IntN(8)
-	case stayed && last.step.isOnControl() && here.untried == 0 && s.random.IntN(8) == 0:
+	case stayed && last.step.isOnControl() && here.untried == 0 && s.Frames < s.Steps*stepFrames && s.random.IntN(2) == 0:
 		// The next click would cut short what this one has begun, and a wait costs no more than a click.
 		next = Step{Verb: Wait}.moveID()
 	case s.random.IntN(5) > 0:

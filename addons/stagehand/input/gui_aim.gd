@@ -84,9 +84,10 @@ static func is_carried(node: Node, args: Dictionary) -> bool:
 
 ## Whether something in the game acts on the mouse events that reach this Control.
 static func listens(control: Control) -> bool:
-	for type: String in ["BaseButton", "Slider", "ScrollBar", "LineEdit", "TextEdit", "ItemList", "Tree", "TabBar", "MenuBar"]:
-		if control.is_class(type):
-			return true
+	if control is BaseButton or control is Slider or control is ScrollBar or control is LineEdit or control is TextEdit:
+		return true
+	if control is ItemList or control is Tree or control is TabBar or control is MenuBar:
+		return true
 	return control.has_method(&"_gui_input") or not control.gui_input.get_connections().is_empty()
 
 
