@@ -104,17 +104,20 @@ func (p *Process) Hurry() {
 }
 
 // Abort ends a stuck engine so that it prints where it was, which works on
-// Linux and macOS.
-func (p *Process) Abort() { p.end(crashSignal, 4*time.Second) }
+// Linux and macOS. It returns false if the engine got stuck in that too, as it
+// does when it was stopped while it held a lock that its report needs.
+func (p *Process) Abort() (reported bool) { return p.end(crashSignal, 4*time.Second) }
 
 // end sends a signal, and kills the process if that has not ended it in time.
-func (p *Process) end(first os.Signal, grace time.Duration) {
+func (p *Process) end(first os.Signal, grace time.Duration) (inTime bool) {
 	p.signal(first)
 	select {
 	case <-p.done:
+		return true
 	case <-time.After(grace):
 		p.signal(os.Kill)
 		<-p.done
+		return false
 	}
 }
 

@@ -162,44 +162,6 @@ func (x *explorer) run(o *op) *explore.Finding {
 	}
 }
 
-// shrink returns nil for a hang that was only slow work, or a busy machine.
-func (x *explorer) shrink(found explore.Finding, start explore.Start) *explore.Finding {
-	patiently := func(steps []explore.Played) (*explore.Finding, error) {
-		defer func(hasty time.Duration) { x.hangTimeout = hasty }(x.hangTimeout)
-		x.hangTimeout = x.launched.hangTimeout
-		return start.Replay(steps)
-	}
-	replay := func(steps []explore.Played) (*explore.Finding, error) {
-		got, err := start.Replay(steps)
-		if got != nil && got.Key != found.Key && x.isDoubtful(got) { // It may not have got as far as the fault.
-			return patiently(steps)
-		}
-		return got, err
-	}
-	// After an error, the next search fails with it.
-	same := func(got *explore.Finding, _ error) *explore.Finding {
-		if got != nil && got.Key == found.Key {
-			return got
-		}
-		return nil
-	}
-	if x.isDoubtful(&found) && same(replay(found.Steps)) == nil {
-		return nil
-	}
-	x.report.Shrinking = true
-	x.progress(x.report)
-	shrunk, _ := explore.Shrink(found, replay) // After an error, the longer steps still show the fault.
-	if x.isDoubtful(&found) {
-		return same(patiently(shrunk.Steps))
-	}
-	return &shrunk
-}
-
-// isDoubtful reports whether a finding is a hang that was not given the whole HangTimeout.
-func (x *explorer) isDoubtful(found *explore.Finding) bool {
-	return errors.Is(found.Err, ErrHang) && x.hangTimeout < x.launched.hangTimeout
-}
-
 func (x *explorer) newSearch(o *op, start explore.Start) *explore.Search {
 	search := &explore.Search{Start: start, Seed: o.in.config.seed, Budget: o.spanOf(x.budget).frames}
 	x.report = Exploration{}

@@ -2,6 +2,7 @@ package stagehand
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/format"
 	"go/token"
@@ -83,7 +84,7 @@ func (x *explorer) repeatIn(g *Game, found *explore.Finding) *Error {
 		}
 	})
 	failed := fault.failed.own()
-	if again, _ := err.(*Error); again == nil || again.Kind != fault.failed.Kind || fault.invariant == nil && fault.check == nil && faultKey(again) != found.Key {
+	if again, _ := err.(*Error); again == nil || again.Kind != fault.failed.Kind || fault.invariant == nil && fault.check == nil && faultKey(again) != found.Key && !errors.Is(again, errUnreported) {
 		failed.hint("these steps failed in a copy of the game, but not in the same way in this one: the game may not repeat exactly")
 	} else if fault.failed.Kind != ErrHang {
 		failed = again.own()

@@ -83,7 +83,7 @@ func TestExploreRepeatsAndLeavesAHealthyGameAlone(t *testing.T) {
 	assert.Equal(t, first, game.Explore(options...))
 	assert.Equal(t, 8, first.Screens)
 	assert.Greater(t, first.Games, 1, "it has met the button that quits")
-	assert.Greater(t, first.Lines, first.AllLines*2/3)
+	assert.Greater(t, first.Lines, first.AllLines*3/5)
 	assert.Less(t, first.Lines, first.AllLines)
 	assert.GreaterOrEqual(t, told, first.Steps)
 	assert.Equal(t, 1, game.Frame())
@@ -128,12 +128,23 @@ func TestSlowWorkIsNoHang(t *testing.T) {
 	assert.Equal(t, 2, starts, "it took the work for a hang at first")
 }
 
-// Only the shortest way to the hang has slow work on it, as any way may on a busy machine.
-func TestSlowWorkKeepsNoStepInAHang(t *testing.T) {
+func TestAHangShrinksTheSameWhateverTheMachineDoes(t *testing.T) {
 	t.Parallel()
-	game := headless(t, "planted", Args("hang", "stall"), HangTimeout(3*time.Second))
-	failed := fails(t, game, ErrHang, func(g *Game) { g.Explore(Avoid("text=Play", "text=Credits", "text=Quit")) }, "_set_volume")
-	assert.Equal(t, "game.Find(\"text=Options\").Click()\ngame.Find(\"name:Volume\").SlideTo(0)", stepsOf(t, failed))
+	jams := t.TempDir()
+	write(t, filepath.Join(jams, "1"), "")
+	write(t, filepath.Join(jams, "2"), "")
+	for name, opts := range map[string][]Option{
+		"slow work on the shortest way":    {Args("hang", "stall")},
+		"the engine's first reports stick": {Args("hang"), Env("JAMS=" + jams)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			game := headless(t, "planted", append(opts, HangTimeout(3*time.Second))...)
+			failed := fails(t, game, ErrHang, func(g *Game) { g.Explore(Avoid("text=Play", "text=Credits", "text=Quit")) }, "_set_volume")
+			assert.Equal(t, "game.Find(\"text=Options\").Click()\ngame.Find(\"name:Volume\").SlideTo(0)", stepsOf(t, failed))
+		})
+	}
+	t.Cleanup(func() { assert.NoFileExists(t, filepath.Join(jams, "2")) })
 }
 
 func TestExploreRefuses(t *testing.T) {

@@ -1,6 +1,7 @@
 package stagehand
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -16,6 +17,8 @@ var (
 	idleFrame   = regexp.MustCompile(`(?m)^\s*\[\d+\] .*(\?\?|\(\+0x\w+\) \[0x\w+\]|/agent/\w+/stagehand/).*\n`)
 	signalNames = map[string]string{"4": "SIGILL", "5": "SIGTRAP", "6": "SIGABRT", "8": "SIGFPE", "11": "SIGSEGV"}
 )
+
+var errUnreported = errors.New("the engine could not say where it was this time; another run should")
 
 // lost explains why the agent is gone.
 func (r *run) lost() *Error {
@@ -54,13 +57,17 @@ func (r *run) stuck(silent time.Duration) *Error {
 		return r.unanswered(silent)
 	}
 	before := r.log()
-	r.process.Abort()
+	reported := r.process.Abort()
 	why := failure(ErrHang, "the game has not answered for %v", silent.Round(time.Second))
 	trace := backtrace(strings.TrimPrefix(r.log(), before))
 	if trace != "" {
 		why.Reason += ", and is stuck in " + strings.SplitN(trace, "\n", 2)[0]
 	}
 	why.hint("if this is slow work and not an endless loop, raise HangTimeout")
+	if !reported && trace == "" {
+		why.cause = errUnreported
+		why.with("where", errUnreported.Error())
+	}
 	return r.end(why.with("backtrace", trace).with("last output", lastLines(before, 15)))
 }
 

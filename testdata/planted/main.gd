@@ -23,6 +23,14 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		push_error("no help is written")
 
 
+## The engine's report of a hang gets stuck, once for each file in the folder that JAMS names.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_CRASH and OS.has_environment("JAMS"):
+		for file: String in DirAccess.get_files_at(OS.get_environment("JAMS")):
+			DirAccess.remove_absolute(OS.get_environment("JAMS").path_join(file))
+			OS.call("delay_msec", 60_000)
+
+
 func _title() -> void:
 	_open("title", { "Play": _town, "Options": _options, "Credits": _credits, "Quit": get_tree().quit })
 
@@ -52,7 +60,7 @@ func _set_quality(index: int) -> void:
 
 
 func _load_silence(volume: float) -> void:
-	if volume == 0.0: OS.call("delay_msec", 1200)
+	if volume == 0.0: OS.call("delay_msec", 1600)
 
 
 func _set_volume(volume: float) -> void:
@@ -94,7 +102,7 @@ func _forge() -> void:
 func _melt() -> void:
 	if "slow" in _bugs:
 		_bugs.clear()
-		OS.call("delay_msec", 1200)
+		OS.call("delay_msec", 1600)
 	var sword: Variant = null if "error" in _bugs else { "weight": 3 }
 	print(sword.weight)
 
