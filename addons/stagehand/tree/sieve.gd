@@ -21,16 +21,17 @@ func sift(nodes: Array, word: String) -> Array:
 		return _start(nodes, word)
 	if _labels.is_empty() and _buttons.is_empty():
 		_sort_out()
-	# Translating costs more than all the rest, and in most games changes nothing.
-	var translates := TranslationServer.pseudolocalization_enabled or not TranslationServer.get_loaded_locales().is_empty()
 	var texts := _texts
 	var i := 0
 	for label: Label in _labels:
-		if label.text != texts[i] or translates and label.atr(label.text) != _shown[i]:
-			texts[i] = label.text
-			_shown[i] = label.atr(label.text)
-			_judge(label)
+		if label.get_text() != texts[i]: # The getter takes half the time of the property.
+			_read(i)
 		i += 1
+	# Translating costs more than all the rest, and in most games changes nothing.
+	if TranslationServer.pseudolocalization_enabled or not TranslationServer.get_loaded_locales().is_empty():
+		for at: int in _labels.size():
+			if _labels[at].atr(texts[at]) != _shown[at]:
+				_read(at)
 	for button: Button in _buttons:
 		_judge(button)
 	if _changed:
@@ -68,6 +69,12 @@ func _sort_out() -> void:
 	_texts.fill("")
 	_shown = _texts.duplicate()
 	_changed = true
+
+
+func _read(i: int) -> void:
+	_texts[i] = _labels[i].text
+	_shown[i] = _labels[i].atr(_texts[i])
+	_judge(_labels[i])
 
 
 func _judge(node: Node) -> void:
