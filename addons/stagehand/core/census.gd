@@ -11,6 +11,8 @@ static var probes := {}
 static var sounds := {}
 ## The nodes below the root that may have a text: by their class, or by a script that they came with.
 static var readable := {}
+## False in an editor, where the lists stay empty.
+static var is_taken := false
 ## True once the game has had a node that depends on drawing.
 static var has_drawn := false
 static var _has_sound := false
@@ -19,6 +21,7 @@ static var _is_readable := {}
 
 
 static func start(tree: SceneTree) -> void:
+	is_taken = true
 	tree.node_added.connect(_on_node_added)
 	tree.node_removed.connect(_on_node_removed)
 

@@ -217,7 +217,7 @@ static func _with_text(scope: Node) -> Array:
 static func _list_texts(scope: Node) -> Array:
 	var textless := _textless
 	var found := []
-	for node: Node in Census.readable if scope == root else below(scope):
+	for node: Node in Census.readable if scope == root and Census.is_taken else below(scope):
 		if textless.has(node.get_class()) and not node.get_script():
 			continue
 		if node is Label or _has_text(node):
