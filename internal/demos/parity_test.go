@@ -20,6 +20,7 @@ func TestCheapFramesMatchFullDrawingElsewhere(t *testing.T) {
 	t.Parallel()
 	for name := range strings.FieldsSeq(`2d/pong 2d/finite_state_machine 2d/role_playing_game 2d/navigation_astar 2d/particles
 		3d/platformer 3d/decals 3d/kinematic_character gui/control_gallery gui/input_mapping gui/translation gui/drag_and_drop gui/regex gui/gd_paint
+		gui/multiple_resolutions gui/ui_mirroring gui/bidi_and_font_features gui/theming_override gui/pseudolocalization
 		loading/serialization misc/pause`) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -10,6 +10,7 @@ const ENABLED_MODES: Array[int] = [Node.PROCESS_MODE_INHERIT, Node.PROCESS_MODE_
 ## With physics interpolation, a frame shows each node where it was before the last tick.
 static var _before_tick := {}
 static var _refused := false
+static var _has_csharp: bool = Loader.config.csharp
 
 
 static func _static_init() -> void:
@@ -18,14 +19,19 @@ static func _static_init() -> void:
 
 
 ## Fires the notifiers whose state has changed, and returns whether there were any.
+## This runs on every frame, so it calls getters, which take half the time of properties.
 static func update() -> bool:
+	var notifiers := Drawing.notifiers
+	var viewports := Drawing.viewports
 	var fired := false
-	for notifier: Node in Drawing.notifiers.keys():
-		if not Drawing.notifiers.has(notifier):
+	for notifier: Node in notifiers.keys():
+		if fired and not notifiers.has(notifier):
 			continue
-		var seen := _is_seen(notifier)
-		if seen != is_on_screen(notifier):
-			Drawing.notifiers[notifier] = 1.0 if seen else 0.0
+		if _has_csharp:
+			_refuse(notifier, "C# code cannot be told of it")
+		var seen := _is_seen(notifier, viewports)
+		if seen != (notifiers[notifier] > 0.0):
+			notifiers[notifier] = 1.0 if seen else 0.0
 			_fire(notifier, seen)
 			fired = true
 	return fired
@@ -43,15 +49,13 @@ static func _on_physics_frame() -> void:
 				_before_tick[notifier] = notifier.global_transform
 
 
-static func _is_seen(notifier: Node) -> bool:
-	if Loader.config.csharp:
-		_refuse(notifier, "C# code cannot be told of it")
+static func _is_seen(notifier: Node, viewports: Dictionary) -> bool:
 	if not notifier.is_visible_in_tree():
 		return false
-	var transform: Variant = notifier.global_transform
-	if _before_tick.has(notifier):
+	var transform: Variant = notifier.get_global_transform()
+	if _before_tick and _before_tick.has(notifier):
 		transform = _before_tick[notifier].interpolate_with(transform, Engine.get_physics_interpolation_fraction())
-	for viewport: Viewport in Drawing.viewports:
+	for viewport: Viewport in viewports:
 		if viewport is SubViewport and viewport.render_target_update_mode == SubViewport.UPDATE_DISABLED:
 			continue
 		if _sees_2d(viewport, notifier, transform) if notifier is Node2D else _sees_3d(viewport, notifier, transform):
@@ -64,11 +68,11 @@ static func _sees_2d(viewport: Viewport, notifier: VisibleOnScreenNotifier2D, tr
 	if viewport != notifier.get_viewport():
 		if viewport.find_world_2d().canvas != notifier.get_canvas():
 			return false
-		canvas = viewport.canvas_transform
-	var rect := viewport.global_canvas_transform * canvas * transform * notifier.rect
+		canvas = viewport.get_canvas_transform()
+	var rect := viewport.get_global_canvas_transform() * canvas * transform * notifier.get_rect()
 	if not Rect2(Vector2.ZERO, viewport.get_visible_rect().size).intersects(rect, true):
 		return false
-	return notifier.visibility_layer & viewport.canvas_cull_mask != 0 and Shown.opacity(notifier) >= Shown.FAINTEST
+	return notifier.get_visibility_layer() & viewport.get_canvas_cull_mask() != 0 and Shown.opacity(notifier) >= Shown.FAINTEST
 
 
 static func _sees_3d(viewport: Viewport, notifier: VisibleOnScreenNotifier3D, transform: Transform3D) -> bool:

@@ -96,8 +96,8 @@ static func is_visible(target: Object) -> bool:
 static func opacity(item: CanvasItem) -> float:
 	var alpha := 1.0
 	while item:
-		alpha *= item.modulate.a
-		item = null if item.top_level else item.get_parent() as CanvasItem
+		alpha *= item.get_modulate().a
+		item = null if item.is_set_as_top_level() else item.get_parent() as CanvasItem
 	return alpha
 
 
