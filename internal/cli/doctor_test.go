@@ -51,7 +51,7 @@ func TestDoctorCommand(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(foreign, addon.Folder, ".setup.json")))
 	original := with(emptyGame(t, ""), addon.Folder+"/plugin.cfg", "[plugin]\nversion=\"0.5.2\"\n")
 	check := func(t *testing.T, want string, args ...string) {
-		out, _, err := runAlone(t, doctorCommand(), args...)
+		out, _, err := runCommandLine(t, "doctor", args...)
 		assert.Regexp(t, want, out)
 		assert.Equal(t, strings.Contains(want, "FAIL"), err != nil, "%v\n%s", err, out)
 	}

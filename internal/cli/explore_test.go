@@ -13,9 +13,9 @@ import (
 func TestExploreCommand(t *testing.T) {
 	t.Parallel()
 	const project = "../../testdata/planted"
-	test, progress, err := runAlone(t, exploreCommand(), project, "--headless", "--arg", "held", "--seed", "2")
+	test, progress, err := runCommandLine(t, "explore", project, "--headless", "--arg", "held", "--seed", "2")
 	require.ErrorContains(t, err, "the bow has snapped")
-	assert.Equal(t, failure.Assertion, failure.Of(t.Context(), err).Outcome)
+	assert.Equal(t, int(failure.Assertion), err.(exited).code)
 	assert.Contains(t, progress, "shrinking")
 	assert.Contains(t, test, "\t\"time\"\n")
 	assert.Contains(t, test, `stagehand.Launch(t, "../../testdata/planted", stagehand.Seed(2), stagehand.Headless(), stagehand.Args("held"))`)
@@ -24,7 +24,7 @@ func TestExploreCommand(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, string(formatted), test)
 
-	test, progress, err = runAlone(t, exploreCommand(), project, "--headless", "--arg", "held", "--avoid-action", "charge", "--for", "10s")
+	test, progress, err = runCommandLine(t, "explore", project, "--headless", "--arg", "held", "--avoid-action", "charge", "--for", "10s")
 	require.NoError(t, err)
 	assert.Empty(t, test)
 	assert.Contains(t, progress, "100%")

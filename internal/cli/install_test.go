@@ -45,7 +45,7 @@ func TestInstallCommand(t *testing.T) {
 	server := httptest.NewServer(http.FileServerFS(site))
 	defer server.Close()
 	install := func(args ...string) (string, string, error) {
-		return runAlone(t, installCommand(), append(args, "--mirror", server.URL)...)
+		return runCommandLine(t, "install", append(args, "--mirror", server.URL)...)
 	}
 	uses := func(tag string) {
 		t.Helper()

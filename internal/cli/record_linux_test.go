@@ -21,12 +21,12 @@ func TestInitAndRecordWriteTestsThatPass(t *testing.T) {
 		require.NoError(t, err)
 		return string(source)
 	}
-	_, said, err := runAlone(t, initCommand(), project)
+	_, said, err := runCommandLine(t, "init", project)
 	require.NoError(t, err, said)
 	assert.FileExists(t, filepath.Join(dir, ".gdignore"))
 	assert.Contains(t, sourceOf("start_test.go"), `game.Find("%Score").Expect().ToBeVisible()`)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "start_test.go"), []byte(sourceOf("start_test.go")+"\n// mine\n"), 0o666))
-	_, said, err = runAlone(t, initCommand(), project)
+	_, said, err = runCommandLine(t, "init", project)
 	require.NoError(t, err)
 	assert.Contains(t, said, "stays as it is")
 	assert.Contains(t, sourceOf("start_test.go"), "// mine")
@@ -35,7 +35,7 @@ func TestInitAndRecordWriteTestsThatPass(t *testing.T) {
 	wait := gametest.PlayByHand(t, display,
 		"to 50 25 click 1 sleep 0.2", "type --delay 60 Ann", "to 50 65 sleep 0.2 click 1 sleep 1",
 		"keydown Right sleep 0.6 keyup Right sleep 0.2 key space", "to 14 280 sleep 0.3 key F8 key F9 sleep 0.3 key F10")
-	out, said, err := runAlone(t, recordCommand(), project, "--name", "greeting", "--seed", "5", "--", "complain")
+	out, said, err := runCommandLine(t, "record", project, "--name", "greeting", "--seed", "5", "--", "complain")
 	require.NoError(t, err, said)
 	wait()
 	assert.Contains(t, out, "TestGreeting")
@@ -49,7 +49,7 @@ func TestInitAndRecordWriteTestsThatPass(t *testing.T) {
 	}
 
 	played := filepath.Join(dir, "testdata", "greeting.json")
-	_, said, err = runAlone(t, recordCommand(), project, "--from", played, "--exact", "--", "complain")
+	_, said, err = runCommandLine(t, "record", project, "--from", played, "--exact", "--", "complain")
 	require.NoError(t, err, said)
 	assert.Contains(t, sourceOf("play_test.go"), `game.Replay("testdata/play.json",`)
 	run := exec.Command("go", "test", "-v")
@@ -61,15 +61,16 @@ func TestInitAndRecordWriteTestsThatPass(t *testing.T) {
 	t.Setenv("DISPLAY", "")
 	t.Setenv("WAYLAND_DISPLAY", "")
 	for want, args := range map[string][]string{
-		"needs a desktop":             {project},
-		"replace it with --force":     {project, "--name", "TestGreeting"},
-		"not a name for a test":       {project, "--name", "a b"},
-		"project.godot":               {t.TempDir()},
-		"path:property":               {project, "--ignore", "Score"},
-		"no such file":                {project, "--from", "none.json"},
-		"not a checkout of Stagehand": {project, "--library", project},
+		"needs a desktop":              {project},
+		"replace it with --force":      {project, "--name", "TestGreeting"},
+		"accepts 1 arg(s), received 2": {project, "stray"},
+		"not a name for a test":        {project, "--name", "a b"},
+		"project.godot":                {t.TempDir()},
+		"path:property":                {project, "--ignore", "Score"},
+		"no such file":                 {project, "--from", "none.json"},
+		"not a checkout of Stagehand":  {project, "--library", project},
 	} {
-		_, _, err := runAlone(t, recordCommand(), args...)
+		_, _, err := runCommandLine(t, "record", args...)
 		assert.ErrorContains(t, err, want)
 	}
 }

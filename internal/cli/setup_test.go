@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -16,16 +15,21 @@ import (
 	"github.com/godot-stagehand/godot-stagehand/stagehand"
 )
 
-// runAlone runs one command without the root.
-func runAlone(t *testing.T, cmd *cobra.Command, args ...string) (stdout, stderr string, err error) {
+// runCommandLine runs a command as the binary does. A failure is what it prints, with its exit code.
+func runCommandLine(t *testing.T, command string, args ...string) (stdout, stderr string, err error) {
 	var out, errOut bytes.Buffer
-	cmd.SilenceUsage, cmd.SilenceErrors = true, true
-	cmd.SetOut(&out)
-	cmd.SetErr(&errOut)
-	cmd.SetArgs(append([]string{}, args...))
-	err = cmd.ExecuteContext(t.Context())
+	if code := execute(t.Context(), append([]string{command}, args...), nil, &out, &errOut); code != 0 {
+		err = exited{code, errOut.String()}
+	}
 	return out.String(), errOut.String(), err
 }
+
+type exited struct {
+	code int
+	said string
+}
+
+func (e exited) Error() string { return e.said }
 
 // emptyGame makes a project whose project.godot has these further lines.
 func emptyGame(t *testing.T, settings string) string {
@@ -47,7 +51,7 @@ func TestSetupCommand(t *testing.T) {
 	dir := emptyGame(t, "")
 	says := func(words string, args ...string) string {
 		t.Helper()
-		out, _, err := runAlone(t, setupCommand(), append(args, dir)...)
+		out, _, err := runCommandLine(t, "setup", append(args, dir)...)
 		require.NoError(t, err)
 		assert.Contains(t, out, words)
 		return out
@@ -61,7 +65,7 @@ func TestSetupCommand(t *testing.T) {
 	says("up to date")
 
 	require.NoError(t, os.WriteFile(filepath.Join(dir, addon.Folder, "agent.gd"), []byte("edited"), 0o666))
-	_, _, err := runAlone(t, setupCommand(), "--undo", dir)
+	_, _, err := runCommandLine(t, "setup", "--undo", dir)
 	assert.ErrorContains(t, err, "agent.gd")
 	says("saved in addons/stagehand/.backup/edited-1", "--force")
 	says("Took back", "--undo")

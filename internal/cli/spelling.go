@@ -22,12 +22,13 @@ func respelled(cmd *cobra.Command, args []string) []string {
 	if words == 0 && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		return args // It is one of cobra's own commands, or none.
 	}
-	flags, positional := append([]string{}, args[:words]...), []string{"--"}
+	flags := slices.Clone(args[:words])
+	var positional, rest []string
 	for i := words; i < len(args); i++ {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		switch flag := cmd.Flags().Lookup(name); {
 		case args[i] == "--":
-			return slices.Concat(flags, positional, args[i+1:])
+			rest, i = args[i+1:], len(args)
 		case !strings.HasPrefix(args[i], "-") || strings.IndexFunc(name, unicode.IsLetter) != 0:
 			positional = append(positional, args[i])
 		case len(name) == 1:
@@ -42,5 +43,9 @@ func respelled(cmd *cobra.Command, args []string) []string {
 			flags = append(flags, "--"+strings.TrimLeft(args[i], "-"))
 		}
 	}
-	return append(flags, positional...)
+	// A command may tell what follows the user's "--" from its own arguments, so that stays in its place if it can.
+	if slices.ContainsFunc(positional, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		positional, rest = nil, append(positional, rest...)
+	}
+	return slices.Concat(flags, positional, []string{"--"}, rest)
 }
