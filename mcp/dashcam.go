@@ -34,7 +34,7 @@ func (a dashcamArgs) Check() error {
 type clipQueryArgs struct {
 	Kind      string `json:"kind" default:"summary" enum:"summary,state,track,when,picture,clips" doc:"summary: frames, markers and nodes. state, picture: on one frame. track: a property's changes. when: the frames on which a condition held. clips: the saved ones."`
 	Clip      string `json:"clip" doc:"A saved clip, which needs no game. The default is what the dashcam holds now."`
-	Node      string `json:"node" doc:"A node's name or path, with * as a wildcard; not a selector. The default is all."`
+	Node      string `json:"node" doc:"For state, track and when: a node's name or path, with * as a wildcard; not a selector. The default is all."`
 	Frame     int    `json:"frame" range:"1.." doc:"For state and picture. The default is the last."`
 	Property  string `json:"property" default:"global_position" doc:"For track."`
 	Condition string `json:"condition" doc:"For when, as in global_position.y > 500 or state == \"dead\"."`

@@ -115,18 +115,7 @@ type inScript struct {
 }
 
 var projectFileOperations = []Operation{
-	onProject(Operation{Tool: "list_project", Tier: Reads, Doc: "List a project's scenes, scripts, resources and assets, with its name, main scene, autoloads and input actions."},
-		func(_ *Call, p *project.Project, _ inProject) (any, error) {
-			info, err := p.Info()
-			if err != nil {
-				return nil, err
-			}
-			listing, err := p.List()
-			return struct {
-				project.Info
-				project.Listing
-			}{info, listing}, err
-		}),
+	onProject(Operation{Tool: "list_project", Tier: Reads, Doc: "List a project's scenes, scripts, resources and assets, with its name, main scene, autoloads and input actions."}, listProject),
 	onProject(Operation{Tool: "read_script", Tier: Reads, Doc: "Read a script or a shader, and its revision."},
 		func(_ *Call, p *project.Project, a inScript) (any, error) { return p.ReadScript(a.Script) }),
 	editsProject(Operation{Tool: "write_script", Confirms: true, Doc: "Write a whole script or shader. Replacing one needs confirm. check_project tells whether it parses."},

@@ -73,7 +73,7 @@ func pruned(root *stagehand.NodeInfo, limit int) tree {
 	t := tree{root: root, omitted: map[string]int{}}
 	room := limit - 1
 	for level := []*stagehand.NodeInfo{root}; ; t.depth++ {
-		share := largestShare(level, room)
+		share := largestShare(level, room, func(parent *stagehand.NodeInfo) int { return len(parent.Children) })
 		var next []*stagehand.NodeInfo
 		for _, parent := range level {
 			if over := len(parent.Children) - share; over > 0 {
@@ -90,12 +90,12 @@ func pruned(root *stagehand.NodeInfo, limit int) tree {
 	}
 }
 
-// largestShare returns the most children that each parent can keep, if there is room for so many in all.
-func largestShare(parents []*stagehand.NodeInfo, room int) int {
+// largestShare returns the most items that each list can keep, if there is room for so many in all.
+func largestShare[T any](lists []T, room int, length func(T) int) int {
 	return sort.Search(room, func(share int) bool {
 		kept := 0
-		for _, parent := range parents {
-			kept += min(share+1, len(parent.Children))
+		for _, list := range lists {
+			kept += min(share+1, length(list))
 		}
 		return kept > room
 	})
