@@ -9,7 +9,7 @@ import (
 
 func TestDashcamTools(t *testing.T) {
 	t.Chdir(t.TempDir())
-	c := launched(t, "understanding", obj{"headless": false})
+	c := launched(t, "understanding", obj{"headless": nil})
 	c.callMain("build_2d")
 	c.fails("godot_dashcam_query", nil, "not running")
 	start := c.ok("godot_dashcam", obj{"action": "start", "selector": "group:enemies", "properties": []string{"health"}})["frame"].(float64)

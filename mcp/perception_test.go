@@ -10,7 +10,7 @@ import (
 
 func TestPerceptionTools(t *testing.T) {
 	t.Parallel()
-	c := launched(t, "perception", obj{"headless": false, "allow_unsafe": false})
+	c := launched(t, "perception", obj{"headless": nil, "allow_unsafe": false})
 	first := func(arguments obj) any { return c.ok("godot_check_3d", arguments)["found"].([]any)[0] }
 	assert.Equal(t, obj{"checked": 4.0, "counts": obj{}, "found": []any{}, "omitted": 0.0}, c.ok("godot_check_3d", obj{"kind": "overlaps"}))
 	c.ok("godot_set_property", obj{"selector": "name:Hero", "property": "position.y", "value": 0.25})
@@ -20,7 +20,7 @@ func TestPerceptionTools(t *testing.T) {
 	}, first(obj{"kind": "overlaps"}))
 	c.ok("godot_set_property", obj{"selector": "name:Hero", "property": "position.y", "value": 2})
 	assert.Subset(t, first(obj{"kind": "floating"}), obj{"path": "/root/Main/Hero", "state": "floating"})
-	assert.Empty(t, c.ok("godot_check_3d", obj{"kind": "floating", "tolerance": 2})["found"])
+	assert.Equal(t, []any{}, c.ok("godot_check_3d", obj{"kind": "floating", "tolerance": 2})["found"])
 	assert.Subset(t, first(obj{"kind": "in_view", "selector": "name:Behind"}), obj{"state": "occluded"})
 	assert.Subset(t, first(obj{"kind": "unlit", "selector": "name:Sheltered"}), obj{"other": "/root/Main/Roof"})
 	assert.Len(t, c.ok("godot_check_3d", obj{"kind": "in_view", "limit": 2})["found"], 2)

@@ -19,14 +19,14 @@ func TestPerformanceTools(t *testing.T) {
 	metrics := read["metrics"].(obj)
 	assert.Len(t, metrics, 6)
 	assert.Positive(t, metrics["TIME_FPS"])
-	assert.Nil(t, metrics["RENDER_TOTAL_DRAW_CALLS_IN_FRAME"])
+	assert.Subset(t, metrics, obj{"RENDER_TOTAL_DRAW_CALLS_IN_FRAME": nil})
 	assert.Contains(t, read["unavailable"].(obj)["RENDER_TOTAL_DRAW_CALLS_IN_FRAME"], "headless")
 	read = c.ok("godot_get_performance", obj{"monitors": []string{"OBJECT_NODE_COUNT", "TIME_FSP"}})
 	assert.Equal(t, obj{"OBJECT_NODE_COUNT": 2.0, "TIME_FSP": nil}, read["metrics"])
 
 	c.ok("godot_set_property", obj{"selector": "name:Main", "property": "counter", "value": 0})
 	checked := c.ok("godot_assert_performance", obj{"monitor": "game/counter", "threshold": 12, "statistic": "p95", "op": "eq", "warmup_ms": 50, "duration_ms": 160})
-	assert.Subset(t, checked["environment"], obj{"headless": true, "render_mode": "headless", "display_server": "headless", "platform": checked["environment"].(obj)["platform"]})
+	assert.Subset(t, checked["environment"], obj{"headless": true, "render_mode": "headless", "display_server": "headless", "platform": c.eval("/root", "OS.get_name()")})
 	delete(checked, "environment")
 	assert.Equal(t, obj{
 		"passed": true, "monitor": "game/counter", "value": 12.0, "threshold": 12.0, "op": "eq", "statistic": "p95",

@@ -54,14 +54,16 @@ func TestAGameThatWasStartedAheadIsAFreshOne(t *testing.T) {
 
 func TestASpareLeavesNothingBehind(t *testing.T) {
 	if os.Getenv("AS_CHILD") != "" {
+		var early bool
 		for range 3 {
-			t.Run("", func(t *testing.T) { headless(t, "menu").Step(3000) })
+			t.Run("", func(t *testing.T) { early = headless(t, "menu").Step(3000).WasStartedAhead() })
 		}
+		assert.True(t, early, "no engine is started ahead, so none can be left")
 		return
 	}
 	t.Parallel()
 	temp := t.TempDir()
-	child := exec.Command(os.Args[0], "-test.run=^TestASpareLeavesNothingBehind$")
+	child := exec.Command(os.Args[0], "-test.run=^TestASpareLeavesNothingBehind$", "-test.timeout=2m")
 	child.Env = append(os.Environ(), "AS_CHILD=1", "TMPDIR="+temp)
 	output, err := child.CombinedOutput()
 	require.NoError(t, err, "%s", output)

@@ -14,7 +14,7 @@ import (
 )
 
 // BenchmarkAction reports the wall time that each action takes beyond its frames,
-// which are timed on the same scene. The target is under 20 ms.
+// which are timed on the same scene.
 func BenchmarkAction(b *testing.B) {
 	both := func(first, second func(*Locator)) func(*Locator, int) {
 		return func(l *Locator, i int) { []func(*Locator){first, second}[i%2](l) }
@@ -60,13 +60,13 @@ func BenchmarkAction(b *testing.B) {
 				tc.act(target, i)
 			}
 			beyond := b.Elapsed() - perFrame*time.Duration(game.Frame()-first)
-			b.ReportMetric(beyond.Seconds()*1000/float64(b.N), "ms-beyond-frames")
+			gametest.AtMost(b, 20, beyond.Seconds()*1000/float64(b.N), "ms-beyond-frames")
 		})
 	}
 }
 
 // BenchmarkMatch1080p times a passing assertion, and the engine's own draw and
-// read of the same picture. The target is under 30 ms between them.
+// read of the same picture.
 func BenchmarkMatch1080p(b *testing.B) {
 	game := Launch(b, "../examples/starfall", Size(1920, 1080))
 	game.Find("/root").Set("content_scale_aspect", 0)
@@ -83,11 +83,10 @@ func BenchmarkMatch1080p(b *testing.B) {
 		game.Step(1).Eval("get_texture().get_image().get_width()")
 		draw += time.Since(began)
 	}
-	b.ReportMetric((match-draw).Seconds()*1000/float64(b.N), "ms-beyond-draw")
+	gametest.AtMost(b, 30, (match-draw).Seconds()*1000/float64(b.N), "ms-beyond-draw")
 }
 
 // BenchmarkTracing plays the same steps with and without a recording, turn about.
-// The target is 1.1 times.
 func BenchmarkTracing(b *testing.B) {
 	for name, play := range map[string]func(*Game){
 		"play": func(g *Game) {
@@ -110,7 +109,7 @@ func BenchmarkTracing(b *testing.B) {
 				round(0)
 				game.Untraced(func() { round(1) })
 			}
-			b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-untraced")
+			gametest.AtMost(b, 1.1, float64(spent[0])/float64(spent[1]), "x-untraced")
 		})
 	}
 }
