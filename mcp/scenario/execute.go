@@ -61,6 +61,7 @@ func (s *Scenario) Execute(ctx context.Context, options Options) *Report {
 	}
 	if e.OutDir != "" {
 		e.session.DiffDir = filepath.Join(e.OutDir, "diffs")
+		os.Remove(e.tracePath()) // That of an earlier run must not pass for this one's.
 	}
 	if err := e.open(ctx); err != nil {
 		if launch, ok := errors.AsType[*stagehand.Error](err); ok {
@@ -79,6 +80,8 @@ func (s *Scenario) Execute(ctx context.Context, options Options) *Report {
 	e.writeResults()
 	return e.report
 }
+
+func (e *execution) tracePath() string { return filepath.Join(e.OutDir, "trace.html") }
 
 func (e *execution) open(ctx context.Context) (err error) {
 	t := e.Target
@@ -204,8 +207,7 @@ func (e *execution) close(ctx context.Context) {
 	if e.OutDir == "" {
 		err = e.instance.Close()
 	} else {
-		path := filepath.Join(e.OutDir, "trace.html")
-		os.Remove(path) // That of an earlier run must not pass for this one's.
+		path := e.tracePath()
 		err = e.instance.CloseToTrace(ctx, path, e.Name, e.report.Err())
 		if _, missing := os.Stat(path); missing == nil {
 			e.report.Artifacts["trace"] = path

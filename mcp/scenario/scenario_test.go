@@ -170,6 +170,15 @@ func TestACancelledRunTearsDownAndReports(t *testing.T) {
 	assert.Contains(t, gametest.Read(t, out, "report.json"), `"kind": "cancelled"`)
 }
 
+func TestAFailedLaunchLeavesNoEarlierTrace(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(out, "trace.html"), nil, 0o666))
+	report := on(t, "nowhere", "", `"steps": [{"action": "ping"}]`).Execute(t.Context(), scenario.Options{OutDir: out})
+	assert.Error(t, report.Err())
+	assert.NoFileExists(t, filepath.Join(out, "trace.html"))
+}
+
 func TestAReportThatCannotBeWritten(t *testing.T) {
 	t.Parallel()
 	blocked := filepath.Join(saved(t, ""), "junit.xml")
