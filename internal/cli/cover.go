@@ -17,6 +17,9 @@ func coverCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "cover <dir>", Short: "Print the coverage that STAGEHAND_COVER has gathered in a folder, and write index.html there.", Args: cobra.ExactArgs(1)}
 	cmd.Flags().Float64Var(&least, "min", 0, "Fail if fewer than this percentage of the lines ran.")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !(least >= 0 && least <= 100) { // NaN would pass any coverage.
+			return failure.Usage.Errorf("--min must be from 0 to 100")
+		}
 		profile, err := cover.Load(args[0])
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("there is no coverage in %s: run the tests with STAGEHAND_COVER set to that folder", args[0])

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -34,11 +35,17 @@ func addOperation(parent *cobra.Command, op mcp.Operation) {
 		parent, usage = group(parent, usage[0]), usage[1:]
 	}
 	var to remote
-	cmd := &cobra.Command{Use: strings.Join(usage, " "), Short: op.Doc, Args: cobra.ExactArgs(len(usage) - 1), ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{Use: strings.Join(usage, " "), Short: op.Doc, Long: op.Doc + "\n", Args: cobra.ExactArgs(len(usage) - 1)}
+	choices := map[int][]string{}
 	for _, p := range param.Of(op.Arguments()) {
-		if !slices.Contains(usage, "<"+p.Name+">") {
+		if at := slices.Index(usage[1:], "<"+p.Name+">"); at < 0 {
 			addFlag(cmd, p)
+		} else if choices[at] = p.Enum; describe(p) != "" {
+			cmd.Long += fmt.Sprintf("\n  <%s>  %s", p.Name, describe(p))
 		}
+	}
+	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return choices[len(args)], cobra.ShellCompDirectiveNoFileComp
 	}
 	cmd.Flags().StringVar(&to.host, "host", "127.0.0.1", "The game's host.")
 	cmd.Flags().IntVar(&to.port, "port", 0, "The game's port. Required.")
@@ -75,9 +82,12 @@ func addFlag(cmd *cobra.Command, p param.Param) {
 	if p.IsList() {
 		form = "list"
 	}
-	doc := strings.TrimSpace(fmt.Sprintf("%s %s", p.Doc, strings.Join(p.Enum, "|")))
-	cmd.Flags().Var(&rawFlag{strings.Trim(p.Default, `"`), cmp.Or(form, "JSON")}, p.Flag, doc)
+	cmd.Flags().Var(&rawFlag{strings.Trim(p.Default, `"`), cmp.Or(form, "JSON")}, p.Flag, describe(p))
 	_ = cmd.RegisterFlagCompletionFunc(p.Flag, cobra.FixedCompletions(p.Enum, cobra.ShellCompDirectiveDefault)) // The flag exists.
+}
+
+func describe(p param.Param) string {
+	return strings.TrimSpace(p.Doc + " " + strings.Join(p.Enum, "|"))
 }
 
 // A rawFlag keeps its text for the operation to check.
@@ -165,6 +175,10 @@ func (to remote) run(cmd *cobra.Command, op mcp.Operation, arguments json.RawMes
 	reply, failed := session.Run(ctx, op, arguments)
 	if to.port == 0 && failed != nil && failure.Of(ctx, failed).Outcome == failure.Connection {
 		return failure.Usage.Errorf("--port is required")
+	}
+	if fields, ok := reply.Data.(mcp.Fields); ok && len(reply.Images) > 0 {
+		// A tool sends its picture beside its data. A command has only the data.
+		fields["mime_type"], fields["data"] = http.DetectContentType(reply.Images[0]), reply.Images[0]
 	}
 	var err error
 	if reply.Data != nil {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"encoding/base64"
 	"fmt"
+	"image/jpeg"
 	"net"
 	"os"
 	"path/filepath"
@@ -83,6 +85,10 @@ func TestEveryCommandOnARunningGame(t *testing.T) {
 	assert.Contains(t, exits(0, `spatial query nearest --from-node name:Grunt`).stdout, "/root/Main/Boss")
 	ok("dashcam start")
 	ok("clip summary")
+	shown := ok("clip picture")
+	assert.Equal(t, "image/jpeg", shown["mime_type"])
+	_, err := jpeg.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(fmt.Sprint(shown["data"]))))
+	assert.NoError(t, err)
 	assert.Empty(t, ok("diagnostics")["errors"])
 	assert.Equal(t, "res://main.tscn", ok("scene res://other.tscn")["previous_scene"])
 	exits(3, "connect", "--token", "wrong")
