@@ -32,7 +32,7 @@ func TestEditorTools(t *testing.T) {
 	c.fails("editor_launch", obj{"project_path": dir}, "already has")
 	assert.Contains(t, text("editor_list", nil), dir)
 
-	c.ok("editor_create_scene", obj{"scene_path": "menu.tscn", "root_name": "Menu", "root_type": "Node2D"})
+	assert.Equal(t, true, c.ok("editor_create_scene", obj{"scene_path": "menu.tscn", "root_name": "Menu", "root_type": "Node2D"})["changed"])
 	empty := c.ok("editor_get_scene_tree", nil)["revision"]
 	add := obj{"parent_path": ".", "name": "Go", "type": "Button", "properties": obj{"text": "Go", "position": "Vector2(4, 5)", "z_index": 2}, "dry_run": true}
 	assert.Equal(t, empty, c.ok("editor_add_node", add)["revision"])

@@ -54,7 +54,10 @@ static func create(args: Dictionary) -> Variant:
 	scene.pack(top)
 	top.free()
 	var written: Variant = await Assets.write(scene, path, args.check)
-	return written if args.check or Refusal.first else await open({ "path": path })
+	if args.check or Refusal.first:
+		return written
+	var opened: Variant = await open({ "path": path })
+	return opened.merged({ "changed": true }) if opened else null
 
 
 static func save(args: Dictionary) -> Variant:
