@@ -36,6 +36,12 @@ func TestASlowDrawIsNotAHang(t *testing.T) {
 	game := drawn(t, "faults", HangTimeout(3*time.Second))
 	game.Eval("RenderingServer.frame_post_draw.connect(OS.delay_msec.bind(4000), CONNECT_ONE_SHOT)")
 	assert.Equal(t, 2, game.Step(1).Frame())
+
+	// Forward+ and Mobile also draw unasked, as here, while they have resources to process.
+	game.Eval("RenderingServer.set_render_loop_enabled(true)")
+	game.Eval("RenderingServer.frame_pre_draw.connect(OS.delay_msec.bind(4000), CONNECT_ONE_SHOT)")
+	assert.Equal(t, 3, game.Step(1).Frame())
+	fails(t, game, ErrHang, func(g *Game) { g.Eval("OS.delay_msec(60000)") })
 }
 
 func TestAQuitIsReportedOrExpected(t *testing.T) {

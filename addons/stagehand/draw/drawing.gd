@@ -42,9 +42,13 @@ static func start(tree: SceneTree) -> void:
 	_root = tree.root
 	if not _draws_itself:
 		RenderingServer.render_loop_enabled = false
+		if not headless:
+			RenderingServer.frame_pre_draw.connect(_on_draw)
 
 
 static func stop() -> void:
+	if RenderingServer.frame_pre_draw.is_connected(_on_draw):
+		RenderingServer.frame_pre_draw.disconnect(_on_draw)
 	_lenses.clear()
 
 
@@ -185,6 +189,15 @@ static func _draw(step: float) -> void:
 	Lifeline.drawing = true
 	RenderingServer.force_draw(Loader.config.show, step)
 	Lifeline.drawing = false
+
+
+## Even without its render loop, the engine draws while it has resources to process, and may
+## then wait a long time for its shaders.
+static func _on_draw() -> void:
+	if not Lifeline.drawing:
+		Lifeline.drawing = true
+		# A lasting connection would pass for a game that awaits the picture.
+		RenderingServer.frame_post_draw.connect(func() -> void: Lifeline.drawing = false, CONNECT_ONE_SHOT)
 
 
 static func _cheapen(watched: Array) -> void:
