@@ -43,6 +43,7 @@ func exploreCommand() *cobra.Command {
 	var headless, quiet bool
 	var avoided, actions, keys, invariants, allowed, gameArgs []string
 	cmd := &cobra.Command{Use: "explore <project>", Short: "Let an automatic player look for errors, crashes and hangs, and print a Go test for what it finds.", Args: cobra.ExactArgs(1)}
+	cmd.Long = cmd.Short + "\nThe test is written for the folder in which the command runs."
 	flags := cmd.Flags()
 	flags.DurationVar(&budget, "for", 5*time.Minute, "How much game time to play.")
 	flags.Int64Var(&seed, "seed", 1, "The seed of the player and of the game.")
@@ -115,7 +116,8 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 	if testgen.UsesTime(steps) {
 		imports = `"time"`
 	}
-	test, err := format.Source(fmt.Appendf(nil, exploredTest, imports, launch, steps))
+	here := testgen.Test{Dir: "."} // The project's path starts here too.
+	test, err := format.Source(fmt.Appendf(nil, exploredTest, here.Package(), imports, launch, steps))
 	if err == nil {
 		_, err = cmd.OutOrStdout().Write(test)
 	}
@@ -125,7 +127,7 @@ func printFinding(cmd *cobra.Command, err error, launch string) error {
 	return errors.Join(failure.Assertion.Errorf("%s", failed), err)
 }
 
-const exploredTest = `package game_test
+const exploredTest = `package %s
 
 import (
 "testing"

@@ -17,6 +17,7 @@ func TestExploreCommand(t *testing.T) {
 	require.ErrorContains(t, err, "the bow has snapped")
 	assert.Equal(t, int(failure.Assertion), err.(exited).code)
 	assert.Contains(t, progress, "shrinking")
+	assert.Regexp(t, "^package cli\n", test, "it must compile beside the files of this folder")
 	assert.Contains(t, test, "\t\"time\"\n")
 	assert.Contains(t, test, `stagehand.Launch(t, "../../testdata/planted", stagehand.Seed(2), stagehand.Headless(), stagehand.Args("held"))`)
 	assert.Contains(t, test, `game.Hold("charge", 1683*time.Millisecond)`)
