@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -44,7 +45,11 @@ var codeOperations = []Operation{
 	OnGame(Operation{Tool: "godot_evaluate", Action: "evaluate", Command: "eval <expression>", Unsafe: true,
 		codes: failure.Codes{stagehand.ErrInvalid: failure.EvaluationFailed}, Doc: "Evaluate a GDScript expression. Needs allow_unsafe."},
 		func(c *Call, g *stagehand.Game, a evaluateArgs) (any, error) {
-			return typed(a.Node.first(c.patient(g)).Eval(a.Expression)), nil
+			value, err := completed(g, func() stagehand.Value { return a.Node.first(c.patient(g)).Eval(a.Expression) })
+			if err != nil {
+				return nil, err
+			}
+			return typed(value), nil
 		}),
 }
 
@@ -70,14 +75,34 @@ func callMethod(c *Call, g *stagehand.Game, a callArgs) (any, error) {
 	for i, argument := range a.Args {
 		arguments[i] = argument
 	}
-	if !a.All {
-		return Fields{"success": true, "return_value": a.Selector.first(g).Call(a.Method, arguments...)}, nil
-	}
 	var results []Fields
 	for _, node := range nodes {
-		results = append(results, Fields{"node_path": node.Path, "return_value": at(g, node.Path).Call(a.Method, arguments...)})
+		callee := a.Selector.first(g)
+		if a.All {
+			callee = at(g, node.Path)
+		}
+		value, err := completed(g, func() stagehand.Value { return callee.Call(a.Method, arguments...) })
+		if err != nil {
+			return nil, err
+		} else if !a.All {
+			return Fields{"success": true, "return_value": value}, nil
+		}
+		results = append(results, Fields{"node_path": node.Path, "return_value": value})
 	}
 	return Fields{"success": true, "results": results}, nil
+}
+
+// completed fails if a script error came while code ran. The engine then returns a default, which looks like a result.
+func completed(g *stagehand.Game, run func() stagehand.Value) (stagehand.Value, error) {
+	known := tally{}
+	known.news(g.Errors(), math.MaxInt)
+	value := run()
+	for _, raised := range known.news(g.Errors(), math.MaxInt) {
+		if raised.Aborted {
+			return value, failure.ScriptError.Errorf("a script error cut it short: %s:%d: %s", raised.File, raised.Line, raised.Text)
+		}
+	}
+	return value, nil
 }
 
 // at locates the node at a path that the game gave.

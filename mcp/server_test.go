@@ -114,6 +114,16 @@ func TestErrorsOfTheGameAreToldOnceAndKept(t *testing.T) {
 	assert.Subset(t, c.ok("godot_status", nil)["instances"].([]any)[0], obj{"state": "disconnected", "launched": true})
 }
 
+func TestCodeThatAScriptErrorCutShortIsNoSuccess(t *testing.T) {
+	t.Parallel()
+	c := launched(t, "faults", nil)
+	for _, all := range []bool{false, true} {
+		c.fails("godot_call_method", obj{"selector": "name:Main", "method": "null_access", "allow_multiple": all}, "cut it short: res://main.gd:24")
+	}
+	c.fails("godot_evaluate", obj{"context_node": "name:Main", "expression": "failed_assert()"}, "nothing is missing")
+	c.ok("godot_call_method", obj{"selector": "name:Main", "method": "engine_error"})
+}
+
 func TestEveryShapeOfResultTellsOfTheGamesErrors(t *testing.T) {
 	t.Parallel()
 	raising := func(tool string, result any, err error) mcp.Operation {

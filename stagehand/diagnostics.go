@@ -18,6 +18,8 @@ type LogEntry struct {
 	Line  int    `json:"line,omitempty"`
 	// Count is how often an error was raised.
 	Count int `json:"count,omitempty"`
+	// Aborted is true for an error that stopped a script's function, unlike one of push_error or of the engine.
+	Aborted bool `json:"aborted,omitempty"`
 }
 
 // Diagnostics are what a game has logged. Reading them removes nothing.
@@ -61,7 +63,7 @@ func (g *Game) Errors() []LogEntry {
 func logEntries(entries []enginelog.Entry) []LogEntry {
 	list := make([]LogEntry, len(entries))
 	for i, e := range entries {
-		list[i] = LogEntry{e.Frame, e.Text, e.File, e.Line, e.Count}
+		list[i] = LogEntry{e.Frame, e.Text, e.File, e.Line, e.Count, e.Script}
 	}
 	return list
 }
