@@ -137,10 +137,7 @@ func (in *Instance) writeTrace(ctx context.Context, t testing.TB) {
 	if in.config.clip && len(links) == 1 {
 		t.Log("stagehand: there is no clip: it needs a drawn game that can be played again")
 	}
-	for _, link := range append(links, trace.Link{Label: "index", Path: index}) {
-		t.Log("stagehand: " + link.Label + ": " + link.Path)
-		t.Attr("stagehand."+link.Label, link.Path)
-	}
+	announce(t, append(links, trace.Link{Label: "index", Path: index}))
 }
 
 func (tp *tape) readSteps() []trace.Step {

@@ -167,10 +167,6 @@ func (t *Test) write(about string, steps []step) error {
 	if err != nil {
 		return err
 	}
-	name := "tests"
-	for _, file := range t.neighbours() {
-		name = strings.TrimSuffix(file.Name.Name, "_test")
-	}
 	launch := "game := stagehand.Launch(t, " + literal(project)
 	for _, o := range t.options {
 		launch += ", " + o.code
@@ -183,7 +179,7 @@ func (t *Test) write(about string, steps []step) error {
 	if UsesTime(body) {
 		imports += "\n" + `"time"`
 	}
-	source, err := format.Source(fmt.Appendf(nil, "package %s\n\nimport (\n%s\n\n%q\n)\n\n%s", name, imports, library+"/stagehand", body))
+	source, err := format.Source(fmt.Appendf(nil, "package %s\n\nimport (\n%s\n\n%q\n)\n\n%s", t.Package(), imports, library+"/stagehand", body))
 	if err != nil {
 		return err
 	}
