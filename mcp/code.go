@@ -75,17 +75,18 @@ func callMethod(c *Call, g *stagehand.Game, a callArgs) (any, error) {
 	for i, argument := range a.Args {
 		arguments[i] = argument
 	}
+	call := func(node *stagehand.Locator) (stagehand.Value, error) {
+		return completed(g, func() stagehand.Value { return node.Call(a.Method, arguments...) })
+	}
+	if !a.All {
+		value, err := call(a.Selector.first(g))
+		return orNothing(Fields{"success": true, "return_value": value}, err)
+	}
 	var results []Fields
 	for _, node := range nodes {
-		callee := a.Selector.first(g)
-		if a.All {
-			callee = at(g, node.Path)
-		}
-		value, err := completed(g, func() stagehand.Value { return callee.Call(a.Method, arguments...) })
+		value, err := call(at(g, node.Path))
 		if err != nil {
 			return nil, err
-		} else if !a.All {
-			return Fields{"success": true, "return_value": value}, nil
 		}
 		results = append(results, Fields{"node_path": node.Path, "return_value": value})
 	}

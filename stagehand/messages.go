@@ -10,7 +10,7 @@ import (
 // args are the arguments of one of the agent's operations.
 type args map[string]any
 
-// A request is described in the agent's core/server.gd.
+// A request is described in the agent's core/client.gd.
 type request struct {
 	op     string
 	args   any

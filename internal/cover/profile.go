@@ -71,7 +71,7 @@ func Load(dir string) (*Profile, error) {
 // counts of a script that has changed or gone are dropped. Other processes may
 // merge at the same time.
 func Merge(dir, project string, scripts []Script, hits []int64) error {
-	if err := errors.Join(os.MkdirAll(dir, 0o777), files.Ensure(filepath.Join(dir, ".gdignore"), nil)); err != nil {
+	if err := files.Ensure(filepath.Join(dir, ".gdignore"), nil); err != nil {
 		return err
 	}
 	unlock, err := files.Lock(context.Background(), filepath.Join(dir, ".lock"))

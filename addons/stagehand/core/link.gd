@@ -87,8 +87,8 @@ func is_sending() -> bool:
 func receive(deadline: int) -> PackedByteArray:
 	var since := Time.get_ticks_usec()
 	while is_open():
-		if _peer.get_available_packet_count() > 0:
-			return _peer.get_packet()
+		if has_message():
+			return next_message()
 		if deadline >= 0 and Time.get_ticks_usec() >= deadline:
 			break
 		nap(since, deadline)

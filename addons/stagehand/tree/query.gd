@@ -228,11 +228,7 @@ static func _list_texts(scope: Node) -> Array:
 
 
 static func _list_widgets(scope: Node) -> Array:
-	var found := []
-	for node: Node in _with_text(scope):
-		if ITEM_KINDS.has(node.get_class()):
-			found.append(node)
-	return Index.sorted(found)
+	return Index.sorted(_with_text(scope).filter(_has_items))
 
 
 static func _has_text(node: Node) -> bool:
